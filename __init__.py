@@ -1,0 +1,1 @@
+"""Run category-learning experiments in PsychoPy and fit models to them."""

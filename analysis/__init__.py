@@ -1,0 +1,1 @@
+"""Loading, summarising, fitting, comparing and reporting."""

@@ -1,0 +1,1 @@
+"""Designs, the session loop, the screen, simulated participants and the log."""

@@ -1,0 +1,1 @@
+"""What is shown: couplets, item structures, drawings and the trial record."""

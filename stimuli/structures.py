@@ -1,0 +1,47 @@
+"""The logical structure of the items in the three picture tasks.
+
+An item is one letter for each role (A, B, ...), so `aab` has the first value on roles A and B.
+"""
+
+import itertools
+
+from .trial import ANIMALS, CITY_W, SIX_TYPES, SORT
+
+ROLES = "ABCDEFG"
+
+# Billman & Knutson (1996): the sets of roles whose values always go together.
+CORRELATED_SETS = {
+    "exp2-isolating": ("AB",),
+    "exp2-structured": ("ABCD",),
+    "exp3-isolating": ("AB", "CD", "EF"),
+    "exp3-structured": ("ABC",),
+}
+
+# Gureckis & Love (2002), Table 3: the two families of Medin, Wattenmaker & Hampson (1987).
+SORT_FAMILIES = (("aaaa", "aaab", "aaba", "abaa", "baaa"), ("bbbb", "bbba", "bbab", "babb", "abbb"))
+SORT_ITEMS = SORT_FAMILIES[0] + SORT_FAMILIES[1]
+
+# Gureckis & Love (2002), Table 4: the category of each of the eight items, in this order.
+SIX_TYPES_ITEMS = tuple("".join(letters) for letters in itertools.product("ab", repeat=3))
+SIX_TYPES_LABELS = {
+    "type-1": "AAAABBBB",
+    "type-2": "AABBBBAA",
+    "type-3": "BBBAABAA",
+    "type-4": "BBBABAAA",
+    "type-5": "BBBAAAAB",
+    "type-6": "BAABABBA",
+}
+
+CONDITIONS: dict[str, tuple[str, ...]] = {
+    CITY_W: (),
+    ANIMALS: tuple(CORRELATED_SETS),
+    SORT: (),
+    SIX_TYPES: tuple(SIX_TYPES_LABELS),
+}
+
+
+def correlations(condition: str) -> list[str]:
+    """Return every correlated pair of roles in an animals condition, such as `AB`."""
+    return [
+        "".join(pair) for roles in CORRELATED_SETS[condition] for pair in itertools.combinations(roles, 2)
+    ]
