@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import math
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,7 @@ from charset_normalizer import from_bytes
 from ..stimuli.errors import CitywError
 
 MAX_FILE_BYTES = 200_000_000
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _DELIMITERS = ",;\t| "
 _TITLE_ROWS = 100
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -92,9 +93,11 @@ def _check_size(size: int, path: str | Path) -> None:
 
 
 def _decode(data: bytes, path: str | Path) -> str:
-    match = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1, preemptive_behaviour=False).best()
-    if match is None:
-        raise CitywError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
+    # Take the strictest encoding that fits: the library's own ranking misreads files with few accents.
+    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    match = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
+    if match is None or "\0" in str(match):
+        raise CitywError(f"{path}: is damaged, or is not text in UTF-8, Windows-1252 or UTF-16 with its mark")
     return io.StringIO(str(match), newline=None).read()
 
 
