@@ -1,0 +1,53 @@
+"""Writing that survives a kill, a power cut and a full disk."""
+
+import itertools
+import os
+from contextlib import suppress
+from pathlib import Path
+
+
+def replace(path: Path, content: bytes) -> None:
+    """Give a file new content, so that a crash leaves either the old or the new."""
+    draft = path.with_name(f".{path.name}.tmp")
+    try:
+        _append(draft, content, at=0)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    # The new name is safe only once its folder is synced. Windows neither needs nor allows that.
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def extend(path: Path, content: bytes) -> None:
+    """Make a growing file hold `content`, by appending wherever that is enough.
+
+    A torn last line is cut off. A file that another program has rewritten is kept under another name.
+    """
+    if not path.exists():
+        replace(path, content)
+        return
+    found = path.read_bytes()
+    intact = found[: found.rfind(b"\n") + 1]
+    if content.startswith(intact):
+        _append(path, content[len(intact) :], at=len(intact))
+        return
+    copies = (path.with_name(f"{path.name}.replaced-{n}") for n in itertools.count(1))
+    replace(next(copy for copy in copies if not copy.exists() or copy.read_bytes() == found), found)
+    replace(path, content)
+
+
+def _append(path: Path, content: bytes, at: int) -> None:
+    with path.open("ab", buffering=0) as file:
+        file.truncate(at)
+        try:
+            while content:
+                content = content[file.write(content) :]
+            os.fsync(file.fileno())
+        except OSError:
+            file.truncate(at)
+            raise

@@ -1,0 +1,184 @@
+"""Everything that a lab can change, and the reader of `settings.toml`."""
+
+import difflib
+import re
+import tomllib
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Any, Self, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    field_serializer,
+    model_validator,
+)
+
+from ..stimuli.errors import CitywError, choose
+from ..stimuli.trial import ANIMALS, CITY_W, TASKS
+from .designs.settings import DesignSettings, Section
+from .spreadsheet import read_text
+from .wording import Wording
+
+SETTINGS_FILE = "settings.toml"
+_NAMED_KEYS = ("space", "left", "right", "up", "down")
+_SectionT = TypeVar("_SectionT", bound=Section)
+
+
+def section_name(task: str) -> str:
+    """Return the name of a task's table, in the settings and in the wording."""
+    return task.replace("-", "_")
+
+
+def _key(name: str) -> str:
+    name = name.strip().casefold()
+    if name not in _NAMED_KEYS and not (len(name) == 1 and name.isalnum()):
+        raise ValueError(f"{name!r} is not a letter, a digit or one of {', '.join(_NAMED_KEYS)}")
+    return name
+
+
+def task_names(names: Any) -> tuple[str, ...]:
+    """Return the tasks in a list, or in a text such as `city-w, animals`."""
+    listed = names if isinstance(names, list | tuple) else re.findall(r"[^\s,;+]+", str(names))
+    tasks = tuple(choose("task", str(name), TASKS) for name in listed)
+    if len(set(tasks)) < len(tasks):
+        raise CitywError("a task is listed twice")
+    return tasks
+
+
+Key = Annotated[str, AfterValidator(_key)]
+
+
+class Screen(Section):
+    """The screen. Its number and full_screen may differ between the computers of a study."""
+
+    number: int = Field(1, ge=1, description="Which monitor to use, from 1.")
+    full_screen: bool = Field(True, description="false opens a window instead, as --windowed does.")
+    font: str = Field(
+        "", description='A .ttf or .otf file in the study folder. "" is Noto Sans: Latin, Greek and Cyrillic.'
+    )
+
+    @field_serializer("font")
+    def _name_only(self, font: str) -> str:
+        # The folder would put a user's name into the data. A Windows path splits on both kinds of slash.
+        return PureWindowsPath(font).name
+
+
+class Keys(Section):
+    """The keys: a letter, a digit, space, left, right, up or down."""
+
+    next: Key = Field("space", description="Goes on to the next page.")
+    left: Key = Field("f", description="Chooses the left animal, pile or kind.")
+    right: Key = Field("j", description="Chooses the right one.")
+    agree: Key = Field("y", description="Gives consent, and confirms stopping after Escape.")
+    decline: Key = Field("n", description="Declines consent.")
+
+    @model_validator(mode="after")
+    def _differ(self) -> Self:
+        for group in (("next", "left", "right"), ("next", "agree", "decline")):
+            if len({getattr(self, role) for role in group}) < len(group):
+                raise ValueError(f"{', '.join(group)} need different keys")
+        return self
+
+
+class Exclusions(Section):
+    """Whom the analysis leaves out. These can be changed at any time."""
+
+    max_comprehension_errors: int = Field(2, ge=0, description="More wrong answers than this exclude.")
+    constant_share: float = Field(
+        0.95, gt=0, description="This share of identical answers, or more, excludes. Above 1, nobody."
+    )
+    min_median_rt: float = Field(0.3, ge=0, description="A faster median response, in seconds, excludes.")
+
+
+class Settings(DesignSettings):
+    """The settings of a study. Delete a line to get its default; test changes with `cityw check`."""
+
+    tasks: Annotated[tuple[str, ...], BeforeValidator(task_names)] = Field(
+        (CITY_W, ANIMALS), min_length=1, description=f"The tasks of one sitting, from: {', '.join(TASKS)}."
+    )
+    counterbalance: bool = Field(True, description="Vary the order of the tasks; false keeps it as listed.")
+    screen: Screen = Field(default_factory=Screen)
+    keys: Keys = Field(default_factory=Keys)
+    exclusions: Exclusions = Field(default_factory=Exclusions)
+    hold: dict[str, dict[str, dict[str, float]]] = Field(
+        {}, description="Parameters that the analysis holds fixed, such as: city-w.integration.s = 0.23"
+    )
+    wording: Wording = Field(default_factory=Wording)
+
+    def for_pilot(self) -> Self:
+        """Return a short, fast version that still has every kind of screen and can be analysed."""
+        return self.model_copy(
+            update={
+                "city_w": _at_most(
+                    self.city_w, study_blocks=1, questions=1, exposure=0.3, gap=0.05
+                ).model_copy(update={"draw": "balanced"}),
+                "animals": _at_most(self.animals, passes=2, pairs=12, exposure=0.3, gap=0.05),
+                "six_types": _at_most(self.six_types, passes=4, criterion=2, feedback=0.4, gap=0.05),
+            }
+        )
+
+
+def _at_most(section: _SectionT, **limits: float) -> _SectionT:
+    return section.model_copy(update={name: min(getattr(section, name), n) for name, n in limits.items()})
+
+
+def find_settings(folder: Path) -> Settings:
+    """Return the settings of a study folder, or the defaults where it has no settings file."""
+    # Notepad adds .txt, and Explorer hides it: running on the defaults instead would spoil a study.
+    for name in (SETTINGS_FILE, f"{SETTINGS_FILE}.txt"):
+        if (folder / name).is_file():
+            return read_settings(folder / name)
+    return Settings()
+
+
+def read_settings(path: Path) -> Settings:
+    """Read a settings file. A font is looked for beside it."""
+    text = "\n".join(read_text(path).splitlines())
+    try:
+        settings = Settings.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise CitywError(f"{path}: {error}{_syntax_hint(text, str(error))}") from None
+    except ValidationError as error:
+        raise CitywError(f"{path}: {_explain(error)}") from None
+    if not settings.screen.font:
+        return settings
+    screen = settings.screen.model_copy(update={"font": str(path.parent / settings.screen.font)})
+    return settings.model_copy(update={"screen": screen})
+
+
+def _syntax_hint(text: str, message: str) -> str:
+    place = re.search(r"at line (\d+)", message)
+    line = text.split("\n")[int(place[1]) - 1] if place else ""
+    hints = {
+        r"[“”„‘’]": 'use straight quotes (")',
+        r"=\s*\d+,\d": "write decimals with a point",
+        r"(?i)=\s*(true|false|yes|no)\b": "write true or false, in lower case",
+        r"\\": "write / in place of \\",
+        r"=\s*[^\W\d]": "put text in quotes",
+    }
+    return next((f": {hint}" for pattern, hint in hints.items() if re.search(pattern, line)), "")
+
+
+def _explain(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    place = ".".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
+    if problem["type"] == "extra_forbidden":
+        known = _setting_names(Settings)
+        same_name = [name for name in known if name.endswith(f".{problem['loc'][-1]}")]
+        close = difflib.get_close_matches(place.casefold(), same_name or known, n=1, cutoff=0.5)
+        return f"unknown setting {place}" + (f": did you mean {close[0]}?" if close else "")
+    if problem["type"] == "value_error":
+        return f"{place}: {problem['ctx']['error']}"
+    found = "" if isinstance(problem["input"], dict | list) else f", not {problem['input']!r}"
+    return f"{place}: {problem['msg'][0].lower()}{problem['msg'][1:]}{found}"
+
+
+def _setting_names(section: type[BaseModel]) -> list[str]:
+    names = list(section.model_fields)
+    for name, field in section.model_fields.items():
+        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
+            names += [f"{name}.{inner}" for inner in _setting_names(field.annotation)]
+    return names
