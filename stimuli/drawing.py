@@ -5,22 +5,24 @@ on another attribute, so nothing of a hidden value can reach the picture.
 """
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from io import BytesIO
-from math import ceil
+from itertools import product
+from math import ceil, floor
 from string import Template
 
 import resvg_py
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from .assignment import ATTRIBUTES, Look
+from .errors import CitywError
 
 ASPECT: float = 4 / 3
 
 # The binary tasks use the first two values of the animal's own attributes, so those differ most.
 VALUE_NAMES: dict[str, tuple[str, str, str]] = {
-    "head": ("antlers", "beak", "mane"),
+    "head": ("antlers", "mane", "beak"),
     "body": ("round", "slim", "humped"),
     "texture": ("stripes", "spots", "scales"),
     "tail": ("bushy", "curly", "fin"),
@@ -29,24 +31,47 @@ VALUE_NAMES: dict[str, tuple[str, str, str]] = {
     "time": ("noon", "sunset", "night"),
 }
 
-# Where the texture shows when the body is blacked out.
-_WINDOW = '<circle cx="378" cy="309" r="78"/>'
+# The parts' own coordinates, and the box (left, top, right, bottom) that each attribute keeps within.
+_CANVAS_WIDTH, _CANVAS_HEIGHT = 800, 600
+_BOXES = {
+    "head": (450, 14, 780, 392),
+    "body": (210, 160, 560, 442),
+    "tail": (40, 126, 290, 390),
+    "legs": (214, 322, 552, 580),
+    "habitat": (0, 300, 800, 600),
+    "time": (0, 0, 800, 420),
+}
+_BACK_TO_FRONT = ("tail", "legs", "body", "head")
+
+# Where the texture shows when the body is blacked out: a rectangle, unlike any of the bodies.
+_SWATCH = '<rect x="284" y="242" width="160" height="134" rx="8"/>'
 
 
 def draw(look: Look, height: int) -> Image.Image:
     """Return one animal in its scene as an opaque RGB picture, `height` pixels high."""
+    if len(look) != len(ATTRIBUTES) or any(value not in (0, 1, 2, None) for value in look):
+        raise CitywError(f"a look has 0, 1, 2 or None for each of {', '.join(ATTRIBUTES)}, not {look}")
     if height < 1:
-        raise ValueError(f"A picture must be at least 1 pixel high, not {height}.")
-    png = resvg_py.svg_to_bytes(svg_string=_scene(look, height), skip_system_fonts=True)
-    return Image.open(BytesIO(png)).convert("RGB")
+        raise CitywError(f"a picture must be at least 1 pixel high, not {height}")
+    picture = Image.new("RGB", (_width(height), height))
+    for attribute, shapes in _layers(look):
+        layer, corner = _render(shapes, _BOXES[attribute], height)
+        picture.paste(layer, corner, layer)
+    return picture
+
+
+def prepare(height: int) -> None:
+    """Render every layer for this height now, so that no later `draw` is slower than another."""
+    for body, other in product((0, 1, 2, None), repeat=2):
+        draw(tuple(body if attribute == "body" else other for attribute in ATTRIBUTES), height)
 
 
 def gallery(looks: Iterable[Look], columns: int, height: int) -> Image.Image:
     """Return the animals in rows of `columns` on a white sheet, each picture `height` pixels high."""
     pictures = [draw(look, height) for look in looks]
     if not pictures or columns < 1:
-        raise ValueError("A gallery needs at least one animal and one column.")
-    gap = _gap(height)
+        raise CitywError("a gallery needs at least one animal and one column")
+    gap = ceil(height / 30)
     across, down = _width(height) + gap, height + gap
     rows = ceil(len(pictures) / columns)
     sheet = Image.new("RGB", (columns * across - gap, rows * down - gap), "white")
@@ -56,41 +81,73 @@ def gallery(looks: Iterable[Look], columns: int, height: int) -> Image.Image:
     return sheet
 
 
+def attribute_key(height: int) -> Image.Image:
+    """Return a labelled sheet with a row for each attribute, in which only that attribute varies."""
+    rows = [
+        gallery(
+            [tuple(value if other == varied else 0 for other in ATTRIBUTES) for value in range(3)], 3, height
+        )
+        for varied in ATTRIBUTES
+    ]
+    margin, caption = height * 2 // 3, height // 4
+    sheet = Image.new("RGB", (margin + rows[0].width, len(rows) * (height + caption)), "white")
+    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(ceil(height / 8))
+    for index, (attribute, row) in enumerate(zip(ATTRIBUTES, rows, strict=True)):
+        top = index * (height + caption)
+        sheet.paste(row, (margin, top))
+        pen.text((margin / 2, top + height / 2), attribute, "black", font, anchor="mm")
+        for value, name in enumerate(VALUE_NAMES[attribute]):
+            centre = (margin + row.width * (value + 0.5) / 3, top + height + caption * 0.4)
+            pen.text(centre, f"{value}: {name}", "black", font, anchor="mm")
+    return sheet
+
+
 def _width(height: int) -> int:
     return round(height * ASPECT)
 
 
-def _gap(height: int) -> int:
-    return ceil(height / 30)
-
-
-def _scene(look: Look, height: int) -> str:
-    """Return the SVG document for one picture."""
-    if len(look) != len(ATTRIBUTES) or any(value not in (0, 1, 2, None) for value in look):
-        raise ValueError(f"A look has 0, 1, 2 or None for each of {', '.join(ATTRIBUTES)}, not {look}.")
+def _layers(look: Look) -> list[tuple[str, str]]:
+    """Return each layer's attribute and SVG shapes, from back to front."""
     values = dict(zip(ATTRIBUTES, look, strict=True))
     parts = {
         attribute: _part(f"{attribute}-{'hidden' if value is None else VALUE_NAMES[attribute][value]}")
         for attribute, value in values.items()
     }
+    scenery = [(attribute, parts[attribute]) for attribute in ("time", "habitat")]
+    # A pale edge behind the whole animal keeps its dark outline readable against night or a black-out.
+    halo = [(attribute, f'<g id="halo">{parts[attribute]}</g>') for attribute in _BACK_TO_FRONT]
     body, texture = parts["body"], parts["texture"]
-    if values["body"] is not None:
-        trunk = _coat(body, texture, rim=values["texture"] is None)
-    elif values["texture"] is not None:
-        trunk = body + _coat(_WINDOW, texture, rim=False)
+    if values["body"] is None:
+        parts["body"] = body if values["texture"] is None else body + _fill(_SWATCH, texture)
+    elif values["texture"] is None:
+        # A rim of plain fur shows the body's shape around the black.
+        parts["body"] = _fill(body, f'{texture}<g class="rim">{body}</g>')
     else:
-        trunk = body
-    scene = Template(_source("scene")).substitute(parts, trunk=trunk)
-    return scene.replace("<svg ", f'<svg width="{_width(height)}" height="{height}" ', 1)
+        parts["body"] = _fill(body, f'{texture}<g class="shadow" transform="translate(0 -10)">{body}</g>')
+    animal = [(attribute, f'<g id="animal">{parts[attribute]}</g>') for attribute in _BACK_TO_FRONT]
+    return scenery + halo + animal
 
 
-def _coat(shape: str, texture: str, *, rim: bool) -> str:
-    """Fill a shape with a texture. A rim of plain fur keeps a black filling from hiding the shape."""
-    edge = f'<g class="line rod-coat" stroke-width="26">{shape}</g>' if rim else ""
+def _fill(shape: str, filling: str) -> str:
+    """Return an outlined shape of fur, with the filling cut to fit it."""
     return (
-        f'<clipPath id="coat">{shape}</clipPath><g class="coat">{shape}</g>'
-        f'<g clip-path="url(#coat)">{texture}{edge}</g><g class="line">{shape}</g>'
+        f'<clipPath id="cut">{shape}</clipPath><g class="coat">{shape}</g>'
+        f'<g clip-path="url(#cut)">{filling}</g><g class="line">{shape}</g>'
     )
+
+
+# All pictures of one height are made from the same 52 layers, and pasting is far quicker than rendering.
+@lru_cache(maxsize=64)
+def _render(shapes: str, box: tuple[int, int, int, int], height: int) -> tuple[Image.Image, tuple[int, int]]:
+    """Return the pixels inside a box, and where their top left corner goes."""
+    x_scale, y_scale = _width(height) / _CANVAS_WIDTH, height / _CANVAS_HEIGHT
+    # Whole pixels, so that the layers line up exactly.
+    left, top = floor(box[0] * x_scale), floor(box[1] * y_scale)
+    across, down = ceil(box[2] * x_scale) - left, ceil(box[3] * y_scale) - top
+    view = f"{left / x_scale} {top / y_scale} {across / x_scale} {down / y_scale}"
+    svg = Template(_source("layer")).substitute(width=across, height=down, view=view, shapes=shapes)
+    png = resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True)
+    return Image.open(BytesIO(png)).convert("RGBA"), (left, top)
 
 
 def _part(name: str) -> str:

@@ -1,0 +1,188 @@
+"""The animals: what is hidden leaves no trace, and what is shown is plain to see."""
+
+import random
+from itertools import combinations, product
+
+import numpy as np
+import pytest
+from PIL import ImageChops
+
+from cityw.stimuli import drawing
+from cityw.stimuli.assignment import ATTRIBUTES, Assignment
+from cityw.stimuli.drawing import ASPECT, VALUE_NAMES, attribute_key, draw, gallery, prepare
+from cityw.stimuli.errors import CitywError
+from cityw.stimuli.trial import HIDDEN, LETTERS
+
+# 200 pixels wide, as in the sort task: the smallest that a participant sees.
+HEIGHT = 150
+PLAIN = (0,) * len(ATTRIBUTES)
+HIDDEN_PAIRS = list(combinations(ATTRIBUTES, 2))
+
+# A plain change moves 2% of the picture by an eighth of the way from black to white.
+CLEAR_STEP = 32
+CLEAR_PIXELS = 600
+
+
+def changed(look, **values):
+    return tuple(values.get(attribute, value) for attribute, value in zip(ATTRIBUTES, look, strict=True))
+
+
+def random_look(rng, hidden=()):
+    return tuple(None if attribute in hidden else rng.randrange(3) for attribute in ATTRIBUTES)
+
+
+def clearly_changed(first, second):
+    """Count the pixels that differ clearly in greyscale."""
+    difference = ImageChops.difference(first.convert("L"), second.convert("L"))
+    return sum(difference.histogram()[CLEAR_STEP:])
+
+
+def footprint(look, attribute):
+    """Mark the pixels that depend on an attribute's value."""
+    pictures = np.stack([draw(changed(look, **{attribute: value}), HEIGHT) for value in range(3)])
+    return (pictures != pictures[0]).any(axis=(0, 3))
+
+
+@pytest.mark.parametrize("hidden", HIDDEN_PAIRS, ids="-".join)
+def test_a_hidden_value_changes_no_pixel(hidden):
+    rng = random.Random(str(hidden))
+    roles = tuple(rng.sample(ATTRIBUTES, len(ATTRIBUTES)))
+    values = {role: tuple(rng.sample(range(3), 3)) for role in roles}
+    item = [rng.choice(LETTERS) for _ in roles]
+    masked = "".join(HIDDEN if role in hidden else letter for role, letter in zip(roles, item, strict=True))
+    shown, blacked_out = set(), set()
+    for shifts in product(range(3), repeat=2):
+        # Nine animals that differ only in the two attributes.
+        shift = dict(zip(hidden, shifts, strict=True))
+        assignment = Assignment(
+            roles, tuple(tuple((value + shift.get(role, 0)) % 3 for value in values[role]) for role in roles)
+        )
+        shown.add(draw(assignment.look("".join(item)), HEIGHT).tobytes())
+        blacked_out.add(draw(assignment.look(masked), HEIGHT).tobytes())
+    assert len(shown) == 9
+    assert len(blacked_out) == 1
+    assert not shown & blacked_out
+
+
+@pytest.mark.parametrize("hidden", HIDDEN_PAIRS, ids="-".join)
+def test_a_visible_value_plainly_changes_the_picture_in_greyscale(hidden):
+    rng = random.Random(str(hidden))
+    for look in [random_look(rng, hidden) for _ in range(6)]:
+        for attribute in (attribute for attribute in ATTRIBUTES if attribute not in hidden):
+            pictures = [draw(changed(look, **{attribute: value}), HEIGHT) for value in range(3)]
+            for first, second in combinations(pictures, 2):
+                assert clearly_changed(first, second) >= CLEAR_PIXELS, (look, attribute)
+
+
+@pytest.mark.parametrize("attribute", ATTRIBUTES)
+def test_no_other_part_moves_or_changes_colour_with_an_attribute(attribute):
+    """Otherwise a participant could learn to read a hidden attribute from the parts around it."""
+    owner = "body" if attribute == "texture" else attribute
+    rng = random.Random(attribute)
+    for look in [random_look(rng) for _ in range(10)]:
+        others = {
+            tuple(
+                layer for layer in drawing._layers(changed(look, **{attribute: value})) if layer[0] != owner
+            )
+            for value in (0, 1, 2, None)
+        }
+        assert len(others) == 1
+
+
+def test_the_texture_of_a_hidden_body_is_a_filled_rectangle():
+    """So its edge cannot suggest one of the bodies."""
+    for head, tail, legs in product((0, 1, 2, None), repeat=3):
+        pixels = footprint(changed(PLAIN, body=None, head=head, tail=tail, legs=legs), "texture")
+        assert pixels.sum() > 0.95 * pixels.any(axis=0).sum() * pixels.any(axis=1).sum()
+
+
+@pytest.mark.parametrize(
+    ("attribute", "x", "y"),
+    [
+        ("head", 0.75, 0.38),
+        ("body", 0.32, 0.52),
+        ("texture", 0.47, 0.56),
+        ("tail", 0.2, 0.45),
+        ("legs", 0.48, 0.82),
+        ("habitat", 0.1, 0.9),
+        ("time", 0.1, 0.05),
+    ],
+)
+def test_a_mask_is_blacker_than_any_value_it_stands_for(attribute, x, y):
+    def grey(value):
+        picture = draw(changed(PLAIN, **{attribute: value}), HEIGHT).convert("L")
+        return picture.getpixel((int(x * picture.width), int(y * picture.height)))
+
+    assert grey(None) < 25
+    assert min(grey(value) for value in range(3)) > 35
+
+
+def test_no_part_is_cut_off_by_its_box():
+    for value in (0, 1, 2, None):
+        for attribute, shapes in drawing._layers((value,) * len(ATTRIBUTES)):
+            box = drawing._BOXES[attribute]
+            inked = drawing._render(shapes, (0, 0, 800, 600), 300)[0].getbbox()
+            if inked is None:  # a mask has no halo
+                continue
+            left, top, right, bottom = inked
+            if attribute == "habitat":
+                assert 2 * top >= box[1]
+            elif attribute != "time":
+                assert box[0] <= 2 * left < 2 * right <= box[2], (attribute, value)
+                assert box[1] <= 2 * top < 2 * bottom <= box[3], (attribute, value)
+
+
+def test_the_scenery_leaves_no_gap():
+    for habitat, time in product(range(3), repeat=2):
+        picture = draw(changed(PLAIN, habitat=habitat, time=time), 151)
+        assert picture.convert("L").getextrema()[0] > 25
+
+
+def test_nothing_is_left_to_render_after_prepare():
+    prepare(HEIGHT)
+    rendered = drawing._render.cache_info().misses
+    rng = random.Random(1)
+    for hidden in [(), *HIDDEN_PAIRS] * 10:
+        draw(random_look(rng, hidden), HEIGHT)
+    assert drawing._render.cache_info().misses == rendered
+
+
+@pytest.mark.parametrize("height", [1, 149, 700])
+def test_a_picture_is_opaque_and_of_the_height_asked_for(height):
+    picture = draw(PLAIN, height)
+    assert (picture.mode, picture.size) == ("RGB", (round(height * ASPECT), height))
+
+
+def test_a_picture_is_the_callers_to_change():
+    before = draw(PLAIN, HEIGHT).tobytes()
+    draw(PLAIN, HEIGHT).paste("red", (0, 0, 200, HEIGHT))
+    assert draw(PLAIN, HEIGHT).tobytes() == before
+
+
+def test_a_gallery_fills_rows_from_the_left():
+    looks = [(value,) * len(ATTRIBUTES) for value in range(3)]
+    sheet = gallery(looks, columns=2, height=HEIGHT)
+    assert sheet.size == (405, 305)
+    for look, (left, top) in zip(looks, [(0, 0), (205, 0), (0, 155)], strict=True):
+        assert sheet.crop((left, top, left + 200, top + HEIGHT)).tobytes() == draw(look, HEIGHT).tobytes()
+
+
+def test_the_key_has_a_row_for_each_attribute():
+    assert tuple(VALUE_NAMES) == ATTRIBUTES
+    assert attribute_key(HEIGHT).height > len(ATTRIBUTES) * HEIGHT
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: draw((0, 0, 0), HEIGHT),
+        lambda: draw(changed(PLAIN, tail=3), HEIGHT),
+        lambda: draw(changed(PLAIN, tail=-1), HEIGHT),
+        lambda: draw(PLAIN, 0),
+        lambda: gallery([], 2, HEIGHT),
+        lambda: gallery([PLAIN], 0, HEIGHT),
+    ],
+)
+def test_bad_input_is_refused(call):
+    with pytest.raises(CitywError):
+        call()
