@@ -1,0 +1,149 @@
+"""Another program's table, turned into ours by the user's rules.
+
+`THEIRS=OURS` renames a column. `COLUMN:OLD=NEW` replaces a value, and an empty OLD fills the blanks
+of a column, or makes one. docs/data.md has the whole list.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from ...experiment.columns import COLUMNS
+from ...experiment.spreadsheet import Table
+from ...stimuli.errors import CitywError
+from ...stimuli.trial import ANIMALS, CITY_W, PHASES, SORT, STUDY, TEST
+from . import cells
+
+SKIP, FILE, ROW, AUTO = "SKIP", "FILE", "ROW", "AUTO"
+_OURS = {cells.squeeze(name): name for name in COLUMNS}
+_STIMULI = ("couplet", "feature_1", "feature_2", "item", "left", "right")
+_ONLY_AT_TEST = {cells.squeeze(CITY_W): "observed", ANIMALS: "left", SORT: "item"}
+# One answer, as Builder and jsPsych wrap it: ['f'] or {"Q0":"75"}.
+_WRAPPED = re.compile(r"""(?:\[|\{"[^"]*":)\s*['"]?([^'",]*)['"]?\s*[\]}]""")
+
+Row = dict[str, str]
+
+
+def our_name(name: str) -> str:
+    """Return a header as we spell it, if it is one of ours: R writes `feature.1` for `Feature 1`."""
+    return _OURS.get(cells.squeeze(name), name.strip().lower())
+
+
+class ColumnMap:
+    """The rules, and which of them have found their column in some file."""
+
+    def __init__(self, rules: Mapping[str, str]) -> None:
+        self._renames: dict[str, str] = {}
+        self._values: dict[str, dict[str, str]] = defaultdict(dict)
+        for key, target in rules.items():
+            name, colon, old = key.partition(":")
+            if colon:
+                self._values[our_name(name)][old.strip().casefold()] = str(target).strip()
+            elif target == SKIP or our_name(target) in COLUMNS:
+                self._renames[our_name(name)] = SKIP if target == SKIP else our_name(target)
+            else:
+                hint = f"did you mean {target}={key}?" if our_name(key) in COLUMNS else "see docs/data.md"
+                raise CitywError(f"--column {key}={target}: {target!r} is not one of our columns; {hint}")
+        self.names = {*self._renames, *self._values}
+        self._unmet = set(self._renames) | (set(self._values) - set(COLUMNS))
+
+    def check_all_met(self) -> None:
+        """Refuse a rule for a column that no file has, as it is probably misspelt."""
+        if self._unmet:
+            raise CitywError(f"--column: no data file has a column named {min(self._unmet)!r}")
+
+    def rename(self, header: list[str]) -> list[str]:
+        """Return each column's new name. A column whose name goes to another column gets none."""
+        taken = {self._renames[name] for name in header if name in self._renames}
+        names = [self._renames.get(name, "" if name in taken else name) for name in header]
+        return ["" if name == SKIP else name for name in names]
+
+    def apply(self, table: Table, path: Path) -> tuple[Table, list[str]]:
+        """Return the table in our terms, and notes on what that took."""
+        self._unmet -= set(table.header)
+        names = self.rename(table.header)
+        made = [name for name, values in self._values.items() if "" in values]
+        header = [name for name in dict.fromkeys([*names, *made]) if name]
+        kept: dict[int, Row] = {}
+        for line, found in zip(table.lines, table.rows, strict=True):
+            try:
+                row = self._translate(dict.fromkeys(header, ""), names, table.header, found)
+            except ValueError as error:
+                raise CitywError(f"{path}, row {line}: {error}") from None
+            if row is not None:
+                kept[line] = row
+        if table.rows and not kept:
+            raise CitywError(f"{path}: no row is left that has any of {', '.join(_STIMULI)}; check --column")
+
+        rows = list(kept.values())
+        self._fill_in(rows, path)
+        notes = []
+        if skipped := [line for line in table.lines if line not in kept]:
+            listed = ", ".join(map(str, skipped[:5])) + ", ..." * (len(skipped) > 5)
+            notes.append(f"{path}: skipped as not being trials: {len(skipped)} rows ({listed})")
+        return Table(header, [list(row.values()) for row in rows], list(kept), {}), notes
+
+    def _translate(self, row: Row, names: list[str], theirs: list[str], found: list[str]) -> Row | None:
+        """Return one row in our terms, or None if it is no trial."""
+        for name, old_name, cell in zip(names, theirs, found, strict=True):
+            if name in ("response", "rt") and (wrapped := _WRAPPED.fullmatch(cell)):
+                cell = wrapped[1].strip()
+            if old_name != name:
+                cell = self._values.get(old_name, {}).get(cell.casefold(), cell)
+            if cell == SKIP:
+                return None
+            if name and not cells.is_missing(row[name]) and not cells.is_missing(cell) and cell != row[name]:
+                if name in COLUMNS:
+                    raise ValueError(f"two columns give its {name}: {row[name]!r} and {cell!r}")
+            elif name and cell and cells.is_missing(row[name]):
+                row[name] = cell
+        for name, values in self._values.items():
+            if name in row:
+                row[name] = values.get(row[name].casefold(), row[name])
+        shown = any(not cells.is_missing(row.get(name, "")) for name in _STIMULI)
+        # An answer without a stimulus is kept, so that the checks refuse it.
+        answered = row.get("phase", "").lower() in PHASES and not cells.is_missing(row.get("response", ""))
+        constant_phase = "" in self._values.get("phase", {})
+        return row if SKIP not in row.values() and (shown or (answered and not constant_phase)) else None
+
+    def _fill_in(self, rows: list[Row], path: Path) -> None:
+        counts: Counter[tuple[str, str]] = Counter()
+        for row in rows:
+            if row.get("participant") == FILE:
+                row["participant"] = path.stem
+            if row.get("phase") == AUTO:
+                telling = _ONLY_AT_TEST.get(_session(row)[1], "")
+                row["phase"] = STUDY if cells.is_missing(row.get(telling, "")) else TEST
+            counts[_session(row)] += 1
+            if row.get("trial") == ROW:
+                row["trial"] = str(counts[_session(row)])
+        if "trial" in self._renames.values():
+            _count_from_one(rows)
+
+
+def _session(row: Row) -> tuple[str, str]:
+    return row.get("participant", ""), cells.squeeze(row.get("task", ""))
+
+
+def _count_from_one(rows: list[Row]) -> None:
+    """Other programs count from 0, and count instructions too. Repeats and junk are left to the checks."""
+    sessions: dict[tuple[str, str], dict[int, list[Row]]] = defaultdict(lambda: defaultdict(list))
+    for row in rows:
+        with suppress(ValueError):
+            if (number := cells.integer(row.get("trial", ""))) is not None:
+                sessions[_session(row)][number].append(row)
+    for numbered in sessions.values():
+        for trial, number in enumerate(sorted(numbered), 1):
+            for row in numbered[number]:
+                row["trial"] = str(trial)
+
+
+def rt_in_seconds(table: Table) -> None:
+    """Convert the response times of a jsPsych table, which are in milliseconds."""
+    place = table.header.index("rt")
+    for row in table.rows:
+        with suppress(ValueError):
+            if (milliseconds := cells.number(row[place])) is not None:
+                row[place] = str(milliseconds / 1000)

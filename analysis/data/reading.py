@@ -1,0 +1,210 @@
+"""From files to one sheet of text: what is a data file, what is a stray, and what a power cut left."""
+
+import csv
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ...experiment.columns import COLUMNS, FORMAT_VERSION, unprotect
+from ...experiment.spreadsheet import Table, check_no_overflow, parse_table, read_bytes
+from ...stimuli.errors import CitywError
+from ...stimuli.trial import PHASES, TASKS
+from . import cells
+from .convert import REQUIRED, missing_column
+from .files import SESSION_NAME, Found, find_files
+from .mapping import ColumnMap, our_name, rt_in_seconds
+from .sheet import Coded, Sheet, Source
+
+MAX_ROWS = 5_000_000
+# The header as the session log writes it. Only such a file can have been torn by a power cut.
+_LOG_HEADER = re.compile(rb"participant,task,[a-z_0-9,]*,last,[a-z_,]*,format\r?\n")
+# A roster or a table of ages has none of these.
+_ONLY_IN_TRIALS = {"trial", "phase", "response", "feature_1", "item", "correct_response"}
+_OTHER_PROGRAMS = re.compile(r"trial_index|.*\.thisn|psychopyversion")
+_JSPSYCH = {"trial_type", "time_elapsed"}
+
+
+class EmptySession(NamedTuple):
+    """A session that was started, but has no trials."""
+
+    participant: str
+    task: str
+    file: str
+
+
+class Text(NamedTuple):
+    """The cells of every data file, and what else the search found."""
+
+    sheet: Sheet
+    empty: list[EmptySession]
+    found: Found
+
+
+def read_files(paths: list[Path], columns: Mapping[str, str]) -> Text:
+    """Read every data file under these paths."""
+    found = find_files(paths)
+    rules, stack, empty = ColumnMap(columns), _Stack(), []
+    # Of two copies the first is kept, so those with a sidecar go first.
+    for path in sorted(found.tables, key=lambda path: path.with_suffix(".json") not in found.sidecars):
+        table = _read_trials(path, found, rules)
+        if table is not None and table.rows:
+            stack.add(table, path)
+        elif table is not None:
+            empty.append(_empty_session(path))
+    read = {path.with_suffix(".json") for path in found.tables}
+    empty += [_empty_session(path) for path in sorted(found.sidecars - read) if SESSION_NAME.fullmatch(path.stem)]
+
+    exports = [folder for folder in found.exports if folder not in found.folders]
+    if exports and not stack.sources:
+        return read_files([*exports, *paths], columns)
+    found.notes += [f"{folder}: not read, as an export repeats other data" for folder in exports]
+    if stack.sources:
+        rules.check_all_met()
+    return Text(stack.sheet(), empty, found)
+
+
+def _empty_session(path: Path) -> EmptySession:
+    name = SESSION_NAME.match(path.stem)
+    return EmptySession(*(name.groups() if name else (path.stem, "")), file=str(path))  # type: ignore[misc]
+
+
+def _read_trials(path: Path, found: Found, rules: ColumnMap) -> Table | None:
+    """Return a data file's rows under our column names, or None for a file about something else."""
+    data = _without_torn_row(read_bytes(path), path, found.notes)
+    expected = found.tables[path] or SESSION_NAME.fullmatch(path.stem) is not None
+    try:
+        table = parse_table(data, path, COLUMNS.keys() | rules.names)
+    except CitywError:
+        # A lab's notes may be in any encoding, and owe nothing to CSV's rules for quotes.
+        if expected or path.suffix.lower() not in (".txt", ".dat") or b"trial" in data[:2000].lower().split():
+            raise
+        table = Table([], [], [], {})
+    table = replace(table, header=list(map(our_name, table.header)))
+    if expected and not table.header:
+        return table
+    if not expected and not _holds_trials(table.header, rules):
+        found.notes.append(f"{path}: not read, as it has no columns for trials")
+        return None
+
+    _check_version(table, path)
+    _check_row_widths(table, path, cut_off=not data.endswith((b"\n", b"\r", b"\n\0")))
+    table = _without_repeated_headers(table)
+    in_milliseconds = _JSPSYCH.issubset(table.header)
+    if rules.names and not {"format", "design", "last"}.issubset(table.header):
+        table, notes = rules.apply(table, path)
+        found.notes += notes
+    if in_milliseconds and "rt" in table.header:
+        rt_in_seconds(table)
+    for name in COLUMNS:
+        if table.header.count(name) > 1:
+            raise CitywError(f"{path}: two columns are named {name!r}")
+        if name in REQUIRED and name not in table.header:
+            raise CitywError(missing_column(str(path), name))
+    return table
+
+
+def _holds_trials(header: list[str], rules: ColumnMap) -> bool:
+    headless = not set(header).isdisjoint(TASKS) and not set(header).isdisjoint(PHASES)
+    named = len(_ONLY_IN_TRIALS.intersection(rules.rename(header))) >= 2
+    return named or headless or any(map(_OTHER_PROGRAMS.fullmatch, header))
+
+
+def _without_torn_row(data: bytes, path: Path, notes: list[str]) -> bytes:
+    """Cut a half-written last row off a session log. This is done on bytes, as it may end within a letter."""
+    header = _LOG_HEADER.match(data)
+    end = data.rfind(b"\n") + 1
+    if header is None or end == len(data):
+        return data
+    tail = data[end:].rstrip(b"\0\r ")
+    with suppress(csv.Error):
+        row = next(csv.reader([tail.decode(errors="replace")]), [])
+        if len(row) > header[0].count(b",") and row[-1]:
+            return data[:end] + tail + b"\n"
+    line = data.count(b"\n") + 1
+    notes.append(f"{path}, row {line}: torn, as by a power cut, and not read; the session ends before it")
+    return data[:end]
+
+
+def _check_version(table: Table, path: Path) -> None:
+    """This comes before all other checks, which a newer format need not pass."""
+    if "format" not in table.header:
+        return
+    place = table.header.index("format")
+    versions = [row[place] for row in table.rows]
+    for text in dict.fromkeys(versions):
+        version = 0
+        with suppress(ValueError):
+            version = cells.integer(text) or 0
+        if version > FORMAT_VERSION:
+            raise CitywError(
+                f"{path}, row {table.lines[versions.index(text)]}: format {version} is newer than this cityw "
+                f"reads ({FORMAT_VERSION}); update cityw"
+            )
+
+
+def _check_row_widths(table: Table, path: Path, cut_off: bool) -> None:
+    """Some programs leave out a row's empty last cells. Any other short row has lost something."""
+    check_no_overflow(table, path)
+    named = max((place + 1 for place, name in enumerate(table.header) if name in COLUMNS), default=0)
+    short = {line: width for line, width in table.uneven.items() if width < named}
+    for line, width in short.items():
+        lost = table.header[width:named]
+        if "format" in lost or (cut_off and line == table.lines[-1] and len(short) == 1):
+            raise CitywError(f"{path}, row {line}: is cut off before its {lost[0] or lost[-1]}")
+
+
+def _without_repeated_headers(table: Table) -> Table:
+    """Files that were joined end to end have a header wherever one of them began."""
+    first = table.header[0] if table.header else ""
+    repeats = {
+        place
+        for place, row in enumerate(table.rows)
+        if row[0].lstrip("\ufeff").lower() == first and [our_name(cell) for cell in row[1:]] == table.header[1:]
+    }
+    for place in sorted(repeats, reverse=True):
+        del table.rows[place], table.lines[place]
+    return table
+
+
+class _Stack:
+    """Tables, one under the other. Each distinct text is held once, which keeps large studies small."""
+
+    def __init__(self) -> None:
+        self.sources: list[Source] = []
+        self._texts: dict[str, int] = defaultdict(itertools.count(1).__next__, {"": 0})
+        self._pieces: dict[str, list[tuple[int, NDArray[np.int32]]]] = defaultdict(list)
+        self._lines: list[int] = []
+        self._lengths: list[int] = []
+
+    def add(self, table: Table, path: Path) -> None:
+        if len(self._lines) + len(table.rows) > MAX_ROWS:
+            raise CitywError(f"{path}: takes the data past the limit of {MAX_ROWS:,} trials")
+        codes = np.fromiter(map(self._texts.__getitem__, itertools.chain(*table.rows)), np.int32)
+        for name, column in zip(table.header, codes.reshape(len(table.rows), -1).T, strict=True):
+            if name and table.header.count(name) == 1:
+                self._pieces[name].append((len(self._lines), column))
+        self.sources.append(Source(str(path), table.header))
+        self._lines += table.lines
+        self._lengths.append(len(table.rows))
+
+    def sheet(self) -> Sheet:
+        texts = np.array([None, *map(unprotect, itertools.islice(self._texts, 1, None))], dtype=object)
+        columns = {}
+        for name, pieces in self._pieces.items():
+            # A blank goes first, so that it gets code 0.
+            stacked = np.zeros(1 + len(self._lines), dtype=np.int32)
+            for start, piece in pieces:
+                stacked[1 + start : 1 + start + len(piece)] = piece
+            codes, used = pd.factorize(stacked)
+            columns[name] = Coded(codes[1:], texts[used])
+        source = np.arange(len(self.sources)).repeat(np.array(self._lengths, dtype=np.intp))
+        return Sheet(columns, self.sources, source, np.array(self._lines))

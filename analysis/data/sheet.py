@@ -1,0 +1,148 @@
+"""Columns held as codes, so that each distinct cell is parsed once and each check is one array operation."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ...stimuli.errors import CitywError
+
+Mask = NDArray[np.bool_]
+Codes = NDArray[np.intp]
+Numbers = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Coded:
+    """A column as positions in `values`. Position 0 is the missing value."""
+
+    codes: Codes
+    values: NDArray[Any]
+
+    @classmethod
+    def of(cls, codes: Codes, values: Iterable[object]) -> "Coded":
+        """Build a column in which equal values share one code, and None has code 0."""
+        positions: dict[object, int] = {None: 0}
+        merged = np.array([positions.setdefault(value, len(positions)) for value in values], dtype=np.intp)
+        return cls(merged[codes], np.array(list(positions), dtype=object))
+
+    @classmethod
+    def of_numbers(cls, numbers: Numbers) -> "Coded":
+        """Wrap measurements, which seldom repeat."""
+        codes = np.where(np.isnan(numbers), 0, np.arange(1, len(numbers) + 1))
+        return cls(codes, np.concatenate([[np.nan], numbers]))
+
+    @classmethod
+    def blank(cls, rows: int) -> "Coded":
+        """Return a column with no values."""
+        return cls.of(np.zeros(rows, dtype=np.intp), [None])
+
+    def __getitem__(self, row: int) -> Any:
+        return self.values[self.codes[row]]
+
+    @property
+    def filled(self) -> Mask:
+        """Which rows have a value."""
+        return self.codes > 0
+
+    def equals(self, value: object) -> Mask:
+        """Return which rows have this value."""
+        found: Mask = (self.values == value)[self.codes]
+        return found
+
+    def numbers(self) -> Numbers:
+        """Return each row's number, or NaN."""
+        return self.values.astype(float)[self.codes]
+
+    def only(self, rows: Mask) -> "Coded":
+        """Return the column with the other rows emptied."""
+        return Coded(self.codes * rows, self.values)
+
+    def overlaid(self, other: "Coded") -> "Coded":
+        """Return the column with the values of `other` wherever that has one."""
+        codes = np.where(other.filled, other.codes + len(self.values), self.codes)
+        return Coded.of(codes, [*self.values, *other.values])
+
+
+class Source(NamedTuple):
+    """A file, or a DataFrame, and the columns that it has."""
+
+    name: str
+    columns: Collection[str]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Rows from any number of sources, each knowing where it came from."""
+
+    columns: dict[str, Coded]
+    sources: Sequence[Source]
+    source: Codes
+    lines: NDArray[Any]
+
+    def __len__(self) -> int:
+        return len(self.source)
+
+    def __getitem__(self, name: str) -> Coded:
+        return self.columns[name] if name in self.columns else Coded.blank(len(self))
+
+    @cached_property
+    def session(self) -> Codes:
+        """A code for each pairing of a participant and a task."""
+        return group(self["participant"].codes, self["task"].codes)
+
+    def take(self, rows: Codes) -> "Sheet":
+        """Return these rows, in this order."""
+        columns = {name: Coded(column.codes[rows], column.values) for name, column in self.columns.items()}
+        return replace(self, columns=columns, source=self.source[rows], lines=self.lines[rows])
+
+    def place(self, row: int) -> str:
+        """Say where a row is, as a user would look for it."""
+        return f"{self.sources[self.source[row]].name}, row {self.lines[row]}"
+
+    def refuse(self, rows: Mask, cause: Callable[[int], str]) -> None:
+        """Raise for the first of these rows, if there is any."""
+        if rows.any():
+            row = int(rows.argmax())
+            raise CitywError(f"{self.place(row)}: {cause(row)}")
+
+    def parse(self, name: str, parser: Callable[[str], object], rows: Mask | None = None) -> Coded:
+        """Return a text column's meaning in these rows, or refuse the first cell that has none."""
+        column = self[name] if rows is None else self[name].only(rows)
+        values: list[object] = [None] * len(column.values)
+        faults: dict[int, str] = {}
+        used = np.flatnonzero(np.bincount(column.codes)[1:]) + 1
+        for code, text in zip(used.tolist(), column.values[used].tolist(), strict=True):
+            try:
+                values[code] = parser(text)
+            except ValueError as error:
+                faults[code] = f"{name} {text[:60]!r} {error}"
+        if faults:
+            self.refuse(np.isin(column.codes, list(faults)), lambda row: faults[column.codes[row]])
+        return Coded.of(column.codes, values)
+
+
+def group(first: Codes, *others: Codes) -> Codes:
+    """Return a code for each combination of codes, numbered in order of appearance."""
+    for codes in others:
+        first = pd.factorize(first * (codes.max(initial=0) + 1) + codes)[0]
+    return first
+
+
+def first_rows(groups: Codes, among: Mask | None = None) -> Codes:
+    """Return, for each row, the first row of its group. Rows outside `among` point to themselves."""
+    rows = np.arange(len(groups))
+    members = rows if among is None else rows[among]
+    firsts = np.full(groups.max(initial=0) + 1, len(groups))
+    np.minimum.at(firsts, groups[members], members)
+    rows[members] = firsts[groups[members]]
+    return rows
+
+
+def anywhere(groups: Codes, rows: Mask) -> Mask:
+    """Return which rows share a group with one of `rows`."""
+    return np.bincount(groups, rows)[groups] > 0
