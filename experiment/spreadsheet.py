@@ -94,11 +94,13 @@ def _check_size(size: int, path: str | Path) -> None:
 
 def _decode(data: bytes, path: str | Path) -> str:
     # Take the strictest encoding that fits: the library's own ranking misreads files with few accents.
-    fits = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    fits = from_bytes(
+        data, steps=1, chunk_size=32, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
     match = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
     if match is None or "\0" in str(match):
         raise CitywError(f"{path}: is damaged, or is not text in UTF-8, Windows-1252 or UTF-16 with its mark")
-    return io.StringIO(str(match), newline=None).read()
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _reader(text: str, delimiter: str) -> Iterator[list[str]]:

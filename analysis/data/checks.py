@@ -27,7 +27,7 @@ def check_sessions(sheet: Sheet) -> None:
         first != np.arange(len(sheet)),
         lambda row: f"item {sheet['item'][row]} was already sorted in row {sheet.lines[first[row]]}",
     )
-    _check_couplets(sheet.take(np.flatnonzero(sheet["task"].equals(CITY_W))))
+    _check_couplets(sheet.of_task(CITY_W))
     ratings = sheet[RATING].numbers()
     sheet.refuse(
         (ratings > 0) & (ratings < 1) & ~anywhere(sheet.session, ratings > 1),
@@ -52,7 +52,7 @@ def check_whole_sessions(sheet: Sheet) -> None:
         (expected > 1) & np.roll(sheet["last"].equals(True), 1),
         lambda row: f"{describe(sheet, row)} goes on after the trial that is marked last",
     )
-    city_w = sheet.take(np.flatnonzero(sheet["task"].equals(CITY_W)))
+    city_w = sheet.of_task(CITY_W)
     _check_blocks(city_w)
     _check_shares(city_w)
     _check_scale(city_w)
@@ -82,7 +82,9 @@ def name_piles(sheet: Sheet) -> Sheet:
         piles[rows] = positions + 1
         if len(labels) > len(LABELS):
             listed = ", ".join(map(repr, labels))
-            raise CitywError(f"{sheet.place(int(piles.argmax()))}: a sort has two piles, but this has {listed}")
+            raise CitywError(
+                f"{sheet.place(int(piles.argmax()))}: a sort has two piles, but this has {listed}"
+            )
     named = response.overlaid(Coded.of(piles, [None, *LABELS]))
     return replace(sheet, columns=sheet.columns | {"response": named})
 
@@ -132,7 +134,7 @@ def _check_couplets(sheet: Sheet) -> None:
         if clash.any():
             row, earlier = rows[clash.argmax()], rows[first[clash.argmax()]]
             raise CitywError(
-                f"{sheet.place(row)}: its features and congruent contradict those of row {sheet.lines[earlier]}"
+                f"{sheet.place(row)}: features and congruent contradict row {sheet.lines[earlier]}"
             )
 
 

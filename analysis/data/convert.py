@@ -101,7 +101,7 @@ def convert(text: Sheet) -> Sheet:
     text.refuse(unasked.filled, lambda row: f"a study trial takes no response, but has {unasked[row]!r}")
     for name, column in COLUMNS.items():
         if name not in columns and column.kind == "number":
-            columns[name] = _numbers(text, name, cells.number)
+            columns[name] = text.parse_numbers(name, cells.number)
         elif name not in columns:
             columns[name] = text.parse(name, _BY_KIND[column.kind])
 
@@ -147,17 +147,10 @@ def _one_spelling(columns: dict[str, Coded], *names: str) -> dict[str, Coded]:
     return {name: Coded.of(codes[name], values) for name in names}
 
 
-def _numbers(text: Sheet, name: str, parser: Parser, rows: Mask | None = None) -> Coded:
-    column = text[name]
-    if column.values.dtype == object:
-        return Coded.of_numbers(text.parse(name, parser, rows).numbers())
-    return column if rows is None else column.only(rows)
-
-
 def _ratings(text: Sheet, questions: Mask) -> dict[str, Coded]:
-    observed = _numbers(text, "observed", cells.proportion, questions)
+    observed = text.parse_numbers("observed", cells.proportion, questions)
     _require(text, "observed", questions & ~observed.filled)
-    ratings = _numbers(text, "response", cells.rating, questions)
+    ratings = text.parse_numbers("response", cells.rating, questions)
     _check_range(text, "observed", observed, 1)
     _check_range(text, "the rating", ratings, 100)
     # Without rounding, 1 - 0.7 and 0.3 would be two cells of the design.
@@ -171,7 +164,10 @@ def _check_range(text: Sheet, name: str, column: Coded, top: int) -> None:
 
 def _check_test_pairs(sheet: Sheet, rows: Mask) -> None:
     left, right = (
-        sheet[side].values.astype(f"U{len(ROLES)}").view("U1").reshape(-1, len(ROLES))[sheet[side].codes[rows]]
+        sheet[side]
+        .values.astype(f"U{len(ROLES)}")
+        .view("U1")
+        .reshape(-1, len(ROLES))[sheet[side].codes[rows]]
         for side in SIDES
     )
     unlike = np.zeros_like(rows)

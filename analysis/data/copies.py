@@ -74,7 +74,9 @@ def _check_ids(sheet: Sheet, withdrawn: dict[str, Path]) -> None:
     gone = {twin_key(name): folder for name, folder in withdrawn.items()}
     sheet.refuse(
         np.array([key in gone for key in keys.values])[keys.codes],
-        lambda row: f"{participant[row]!r} was withdrawn in {gone[keys[row]]}; delete this copy of their data",
+        lambda row: (
+            f"{participant[row]!r} was withdrawn in {gone[keys[row]]}; delete this copy of their data"
+        ),
     )
     # Other programs call every session 001.
     ours = sheet["format"].filled & sheet["session"].filled

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from ...experiment.columns import COLUMNS
 from ...experiment.spreadsheet import cell_text
@@ -12,35 +13,48 @@ from .convert import RATING
 from .sheet import Coded, Sheet, Source
 
 TEXT = pd.StringDtype(na_value=np.nan)
+_KINDS = {name: column.kind for name, column in COLUMNS.items()} | {"file": "text"}
 
 
 def from_frame(trials: pd.DataFrame) -> Sheet:
     """Return a frame's known columns as text, or as numbers where they are measurements."""
-    columns = {}
-    for name in trials.columns.intersection([*COLUMNS, "file"], sort=False):
-        series = trials[name]
-        measured = name in COLUMNS and COLUMNS[name].kind == "number"
-        if name == "response" and series.dtype == float and "task" in trials:
-            measured = set(pd.unique(np.asarray(trials["task"].array))) == {CITY_W}
-        if measured and series.dtype == float:
-            columns[name] = Coded.of_numbers(series.to_numpy())
+    columns: dict[str, Coded] = {}
+    for name, kind in _KINDS.items():
+        if name not in trials:
+            continue
+        cells = trials[name].array
+        only_ratings = name == "response" and "task" in columns and columns["task"].equals(CITY_W).all()
+        if (kind == "number" or only_ratings) and cells.dtype.name == "float64":
+            columns[name] = Coded.of_numbers(np.asarray(cells))
         else:
-            codes, values = pd.factorize(np.asarray(series.array) if series.dtype == TEXT else series.array)
-            texts = [cell_text(value).strip() or None for value in values.tolist()]
-            columns[name] = Coded.of(codes + 1, [None, *texts])
+            columns[name] = _as_text(cells)
     source = Source("the trials", list(trials.columns))
     return Sheet(columns, [source], np.zeros(len(trials), dtype=np.intp), trials.index.to_numpy())
 
 
+def _as_text(cells: ExtensionArray) -> Coded:
+    if isinstance(cells, pd.arrays.NumpyExtensionArray) and (held := np.asarray(cells)).dtype == object:
+        # Equal texts are nearly always one object, and addresses hash ten times faster than texts.
+        codes, addresses = pd.factorize(np.frombuffer(held.tobytes(), dtype=np.intp))
+        rows = np.empty(len(addresses), dtype=np.intp)
+        rows[codes] = np.arange(len(codes))
+        distinct = held[rows]
+    else:
+        codes, uniques = cells.factorize(use_na_sentinel=False)
+        distinct = uniques.to_numpy(dtype=object)
+    texts = [None if blank else cell_text(cell).strip() for cell, blank in zip(distinct, pd.isna(distinct), strict=True)]
+    return Coded.of(codes, [text or None for text in texts])
+
+
 def to_frame(sheet: Sheet) -> pd.DataFrame:
     """Return the known columns in their order and with their types, then `file`, then any others."""
-    names = dict.fromkeys([*COLUMNS, "file", *sheet.columns])
+    names = dict.fromkeys([*_KINDS, *sheet.columns])
     return pd.DataFrame({name: _array(sheet, name) for name in names if name != RATING}, copy=False)
 
 
 def _array(sheet: Sheet, name: str) -> Any:
     column = sheet[name]
-    kind = COLUMNS[name].kind if name in COLUMNS else "text"
+    kind = _KINDS.get(name, "text")
     if name == "response":
         return _responses(sheet)
     if name in ("pilot", "simulated"):

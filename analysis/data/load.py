@@ -108,7 +108,9 @@ def tidy(trials: pd.DataFrame) -> pd.DataFrame:
     if len(trials) == 0:
         raise CitywError("there are no trials")
     if trials.columns.has_duplicates:
-        raise CitywError(f"the trials: two columns are named {trials.columns[trials.columns.duplicated()][0]!r}")
+        raise CitywError(
+            f"the trials: two columns are named {trials.columns[trials.columns.duplicated()][0]!r}"
+        )
     sheet = name_piles(convert(from_frame(trials)))
     check_sessions(sheet)
     tidied = to_frame(sheet)

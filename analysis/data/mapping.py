@@ -8,6 +8,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from ...experiment.columns import COLUMNS
@@ -26,6 +27,7 @@ _WRAPPED = re.compile(r"""(?:\[|\{"[^"]*":)\s*['"]?([^'",]*)['"]?\s*[\]}]""")
 Row = dict[str, str]
 
 
+@cache
 def our_name(name: str) -> str:
     """Return a header as we spell it, if it is one of ours: R writes `feature.1` for `Feature 1`."""
     return _OURS.get(cells.squeeze(name), name.strip().lower())

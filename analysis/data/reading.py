@@ -61,7 +61,9 @@ def read_files(paths: list[Path], columns: Mapping[str, str]) -> Text:
         elif table is not None:
             empty.append(_empty_session(path))
     read = {path.with_suffix(".json") for path in found.tables}
-    empty += [_empty_session(path) for path in sorted(found.sidecars - read) if SESSION_NAME.fullmatch(path.stem)]
+    empty += [
+        _empty_session(path) for path in sorted(found.sidecars - read) if SESSION_NAME.fullmatch(path.stem)
+    ]
 
     exports = [folder for folder in found.exports if folder not in found.folders]
     if exports and not stack.sources:
@@ -164,11 +166,12 @@ def _check_row_widths(table: Table, path: Path, cut_off: bool) -> None:
 
 def _without_repeated_headers(table: Table) -> Table:
     """Files that were joined end to end have a header wherever one of them began."""
-    first = table.header[0] if table.header else ""
+    first = {mark + name for name in table.header[:1] for mark in ("", "\ufeff")}
     repeats = {
         place
         for place, row in enumerate(table.rows)
-        if row[0].lstrip("\ufeff").lower() == first and [our_name(cell) for cell in row[1:]] == table.header[1:]
+        if row[0].lower() in first
+        and [our_name(cell) for cell in row[1:]] == table.header[1:]
     }
     for place in sorted(repeats, reverse=True):
         del table.rows[place], table.lines[place]
@@ -197,7 +200,8 @@ class _Stack:
         self._lengths.append(len(table.rows))
 
     def sheet(self) -> Sheet:
-        texts = np.array([None, *map(unprotect, itertools.islice(self._texts, 1, None))], dtype=object)
+        texts = np.array([unprotect(text) if "'" in text else text for text in self._texts], dtype=object)
+        texts[0] = None
         columns = {}
         for name, pieces in self._pieces.items():
             # A blank goes first, so that it gets code 0.

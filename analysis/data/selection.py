@@ -101,7 +101,11 @@ def sidecars(trials: pd.DataFrame) -> dict[tuple[str, str], dict[str, Any]]:
         for path in (file, data_path(file.parent, row["participant"], row["task"])):
             content = _read_json(path.with_suffix(".json"), ours)
             # A file may hold many sessions, and a sidecar may outlive its session.
-            same = {"session": row["session"]} if pd.notna(row["session"]) else {key: row[key] for key in SESSION}
+            same = (
+                {"session": row["session"]}
+                if pd.notna(row["session"])
+                else {key: row[key] for key in SESSION}
+            )
             if "settings" in content and same.items() <= content.items():
                 found[row["participant"], row["task"]] = content
                 break
@@ -124,7 +128,9 @@ def study_settings(trials: pd.DataFrame) -> Settings | None:
     The folder comes first, so that exclusion rules that were edited after the run apply. What the
     participants met is in `sidecars`.
     """
-    folders = {study_folder(folder) for folder in {Path(file).parent for file in trials["file"].dropna().unique()}}
+    folders = {
+        study_folder(folder) for folder in {Path(file).parent for file in trials["file"].dropna().unique()}
+    }
     studies = {
         f"{folder / SETTINGS_FILE}": find_settings(folder)
         for folder in sorted(filter(None, folders))

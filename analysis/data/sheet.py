@@ -39,7 +39,7 @@ class Coded:
     @classmethod
     def blank(cls, rows: int) -> "Coded":
         """Return a column with no values."""
-        return cls.of(np.zeros(rows, dtype=np.intp), [None])
+        return cls(np.zeros(rows, dtype=np.intp), np.array([None]))
 
     def __getitem__(self, row: int) -> Any:
         return self.values[self.codes[row]]
@@ -60,10 +60,15 @@ class Coded:
 
     def only(self, rows: Mask) -> "Coded":
         """Return the column with the other rows emptied."""
-        return Coded(self.codes * rows, self.values)
+        codes = self.codes * rows
+        used = np.zeros(len(self.values), dtype=bool)
+        used[0] = used[codes] = True
+        return Coded((used.cumsum() - 1)[codes], self.values[used])
 
     def overlaid(self, other: "Coded") -> "Coded":
         """Return the column with the values of `other` wherever that has one."""
+        if len(self.values) == 1 or len(other.values) == 1:
+            return self if len(other.values) == 1 else other
         codes = np.where(other.filled, other.codes + len(self.values), self.codes)
         return Coded.of(codes, [*self.values, *other.values])
 
@@ -95,6 +100,11 @@ class Sheet:
         """A code for each pairing of a participant and a task."""
         return group(self["participant"].codes, self["task"].codes)
 
+    def of_task(self, task: str) -> "Sheet":
+        """Return one task's rows."""
+        rows = self["task"].equals(task)
+        return self if rows.all() else self.take(np.flatnonzero(rows))
+
     def take(self, rows: Codes) -> "Sheet":
         """Return these rows, in this order."""
         columns = {name: Coded(column.codes[rows], column.values) for name, column in self.columns.items()}
@@ -113,24 +123,33 @@ class Sheet:
     def parse(self, name: str, parser: Callable[[str], object], rows: Mask | None = None) -> Coded:
         """Return a text column's meaning in these rows, or refuse the first cell that has none."""
         column = self[name] if rows is None else self[name].only(rows)
-        values: list[object] = [None] * len(column.values)
-        faults: dict[int, str] = {}
-        used = np.flatnonzero(np.bincount(column.codes)[1:]) + 1
-        for code, text in zip(used.tolist(), column.values[used].tolist(), strict=True):
+        return Coded.of(column.codes, self._meanings(name, column, parser))
+
+    def parse_numbers(self, name: str, parser: Callable[[str], object], rows: Mask | None = None) -> Coded:
+        """Do the same for measurements, which seldom repeat, and may be numbers already."""
+        column = self[name] if rows is None else self[name].only(rows)
+        if column.values.dtype != object:
+            return column
+        column = Coded(column.codes, np.array(self._meanings(name, column, parser), dtype=float))
+        return column.only(~np.isnan(column.numbers()))
+
+    def _meanings(self, name: str, column: Coded, parser: Callable[[str], object]) -> list[object]:
+        meanings: list[object] = [None]
+        for text in column.values[1:].tolist():
             try:
-                values[code] = parser(text)
+                meanings.append(parser(str(text)))
             except ValueError as error:
-                faults[code] = f"{name} {text[:60]!r} {error}"
-        if faults:
-            self.refuse(np.isin(column.codes, list(faults)), lambda row: faults[column.codes[row]])
-        return Coded.of(column.codes, values)
+                if (rows := column.codes == len(meanings)).any():
+                    raise CitywError(f"{self.place(int(rows.argmax()))}: {name} {str(text)[:60]!r} {error}") from None
+                meanings.append(None)
+        return meanings
 
 
-def group(first: Codes, *others: Codes) -> Codes:
-    """Return a code for each combination of codes, numbered in order of appearance."""
-    for codes in others:
-        first = pd.factorize(first * (codes.max(initial=0) + 1) + codes)[0]
-    return first
+def group(first: Codes, second: Codes) -> Codes:
+    """Return a code for each combination of two columns of codes."""
+    pairs = first * (second.max(initial=0) + 1) + second
+    # Codes index arrays, so they must stay small.
+    return pairs if pairs.max(initial=0) < 4 * len(pairs) else pd.factorize(pairs)[0]
 
 
 def first_rows(groups: Codes, among: Mask | None = None) -> Codes:
