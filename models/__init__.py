@@ -1,1 +1,26 @@
 """The models: arrays in, predictions out."""
+
+from . import sustain
+from .base import Model, Parameter, Use
+from .bayesian import Bayesian
+from .estimator import Estimator
+from .history import History
+from .integration import Integration
+from .integration_decay import DecayingIntegration
+from .linear_operator import LinearOperator
+from .network import Network
+from .network_falling import FallingNetwork
+
+DEFAULT_MODELS: tuple[Model, ...] = (
+    Bayesian(),
+    LinearOperator(),
+    Integration(),
+    Network(),
+    sustain.Sustain(),
+)
+MODELS = {
+    model.name: model
+    for model in (*DEFAULT_MODELS, sustain.ThresholdSustain(), FallingNetwork(), DecayingIntegration())
+}
+
+__all__ = ["DEFAULT_MODELS", "MODELS", "Estimator", "History", "Model", "Parameter", "Use", "sustain"]

@@ -1,0 +1,120 @@
+"""What a model declares, and what it must compute."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..stimuli.errors import CitywError, choose
+from .arrays import Floats, Values
+
+# From the parameters to predictions shaped (people, candidates, trials).
+Responder = Callable[[Values], Floats]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A parameter and its bounds.
+
+    Searches run on a scale from 0 to 1. It is linear or, given a `knee`, linear up to about that
+    distance from `low` and logarithmic beyond, which suits parameters that span orders of magnitude.
+    """
+
+    name: str
+    default: float
+    low: float
+    high: float
+    knee: float | None = None
+
+    def checked(self, value: object) -> float:
+        """Return a user's value as a number within the bounds."""
+        try:
+            number = float(value)  # type: ignore[arg-type]
+        except (TypeError, ValueError):
+            number = math.nan
+        if not self.low <= number <= self.high:
+            raise CitywError(f"{self.name} must be a number from {self.low:g} to {self.high:g}, not {value}")
+        return number
+
+    def from_unit(self, unit: Floats) -> Floats:
+        """Map from the search scale to the parameter's own."""
+        span = self.high - self.low
+        above = (
+            span * unit if self.knee is None else self.knee * np.expm1(unit * math.log1p(span / self.knee))
+        )
+        return np.minimum(self.low + above, self.high)
+
+    def to_unit(self, value: Floats | float) -> Floats:
+        """Map from the parameter's own scale to the search scale."""
+        span, above = self.high - self.low, np.clip(value, self.low, self.high) - self.low
+        return np.asarray(
+            above / span if self.knee is None else np.log1p(above / self.knee) / math.log1p(span / self.knee)
+        )
+
+
+@dataclass(frozen=True)
+class Use:
+    """How a model is used in one task."""
+
+    defaults: Mapping[str, float]
+    free: tuple[str, ...] = ()
+    # Parameters that the responder reads afresh. Any other needs learning to run again.
+    late: tuple[str, ...] = ()
+    # Those free in one person's fit, where that is fewer than in the group's.
+    personal: tuple[str, ...] | None = None
+
+
+class Model:
+    """A model of category learning. Subclasses give `name`, `parameters`, `uses` and `learn`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str] = ""
+    parameters: ClassVar[tuple[Parameter, ...]]
+    # A simpler model that this one contains, and the values at which it does.
+    contains: ClassVar[tuple[type["Model"], Mapping[str, float]] | None] = None
+
+    def uses(self) -> Mapping[str, Use]:
+        """Return the tasks that the model can do."""
+        raise NotImplementedError
+
+    def learn(self, data: Any, values: Values) -> Responder:
+        """Go through each person's trials (`data` is one of the classes in `encoding`) with each candidate."""
+        raise NotImplementedError
+
+    def tie(self, first_rating: Floats, values: Values) -> dict[str, Floats]:
+        """Return the parameters that City W's group fit derives from the first block's congruent rating."""
+        return {}
+
+    def sort(self, values: Values, random: np.random.Generator) -> Any:
+        """Return the pile of each of `SORT_ITEMS`, shaped (people, items), if the model can do the sort."""
+        raise NotImplementedError
+
+    def with_options(self, options: dict[str, Any]) -> "Model":
+        """Take any options that are not numbers out of `options`, and return the model that they ask for."""
+        return self
+
+    def parameter(self, name: str) -> Parameter:
+        """Return a parameter by name."""
+        return next(parameter for parameter in self.parameters if parameter.name == name)
+
+    def use(self, task: str) -> Use:
+        """Return how the model does a task, or refuse the pairing."""
+        if task not in self.uses():
+            raise CitywError(f"the {self.name} model cannot do {task}: it does {', '.join(self.uses())}")
+        return self.uses()[task]
+
+    def checked(self, given: Mapping[str, object], *extra: Parameter) -> dict[str, float]:
+        """Return users' parameter values, after checking names and bounds."""
+        names = [name for use in self.uses().values() for name in use.defaults]
+        known = {name: self.parameter(name) for name in names} | {
+            parameter.name: parameter for parameter in extra
+        }
+        chosen = {choose(f"{self.name} parameter", name, known): value for name, value in given.items()}
+        return {name: known[name].checked(value) for name, value in chosen.items()}
+
+    def predict(self, data: Any, values: Mapping[str, Any]) -> Floats:
+        """Return predictions shaped (people, trials), from one value, or one a person, for each parameter."""
+        shaped = {name: np.reshape(np.asarray(value, float), (-1, 1, 1)) for name, value in values.items()}
+        return self.learn(data, shaped)(shaped)[:, 0]

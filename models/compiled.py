@@ -1,0 +1,54 @@
+"""How trial loops are compiled, and spread over cores."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar, cast
+
+import numba
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+_Job = TypeVar("_Job")
+_Result = TypeVar("_Result")
+
+# Fused multiply-adds are allowed, but no reordering: `vector_math` depends on its order of operations.
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "fastmath": {"contract", "nnan", "nsz"},
+}
+_worker = threading.local()
+
+
+def kernel(function: _F) -> _F:
+    """Compile a function on first use, and keep the result on disk."""
+    return cast(_F, numba.njit(cache=True, **_OPTIONS)(function))
+
+
+def summing_kernel(function: _F) -> _F:
+    """Like `kernel`, but sums may be reordered, so that they too use vector instructions."""
+    options = _OPTIONS | {"fastmath": _OPTIONS["fastmath"] | {"reassoc"}}
+    return cast(_F, numba.njit(cache=True, **options)(function))
+
+
+def inlined(function: _F) -> _F:
+    """Compile a function into the kernels that call it."""
+    return cast(_F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def cores() -> int:
+    """Return how many threads to use: Numba's setting, or one where the caller is already a worker."""
+    return 1 if hasattr(_worker, "busy") else int(numba.get_num_threads())  # type: ignore[no-untyped-call]
+
+
+def on_all_cores(function: Callable[[_Job], _Result], jobs: Sequence[_Job]) -> list[_Result]:
+    """Map over threads. Kernels release the GIL, and threads need no `__main__` guard."""
+    threads = min(cores(), len(jobs))
+    if threads <= 1:
+        return [function(job) for job in jobs]
+    pool = ThreadPoolExecutor(threads, initializer=lambda: setattr(_worker, "busy", True))
+    try:
+        return list(pool.map(function, jobs))
+    finally:
+        pool.shutdown(cancel_futures=True)

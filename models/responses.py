@@ -1,0 +1,30 @@
+"""How a model's prediction becomes a person's response. Every model shares these parameters."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
+from .arrays import Floats
+from .base import Parameter
+
+OFFSET = Parameter("offset", 0.0, -0.5, 0.5)
+NOISE = Parameter("noise", 0.2, 0.0, 5.0, knee=0.01)
+LAPSE = Parameter("lapse", 0.0, 0.0, 0.5)
+RESPONSE_PARAMETERS = {CITY_W: (OFFSET, NOISE), ANIMALS: (LAPSE,), SORT: (), SIX_TYPES: (LAPSE,)}
+
+
+def expected(task: str, prediction: Floats, values: Mapping[str, Any]) -> Floats:
+    """Return the rating with its offset, or P(correct) when a share `lapse` of the choices are guesses."""
+    if task == CITY_W:
+        return np.asarray(np.clip(prediction + values.get("offset", 0.0), 0, 1))
+    return np.asarray(prediction + values.get("lapse", 0.0) * (0.5 - prediction))
+
+
+def sample(task: str, prediction: Floats, values: Mapping[str, Any], random: np.random.Generator) -> Floats:
+    """Draw ratings in whole percents, as proportions; or 1 for a correct choice and 0 for an error."""
+    if task == CITY_W:
+        noisy = prediction + values["noise"] * random.standard_normal(prediction.shape)
+        return expected(task, noisy, values).round(2)
+    return (random.random(prediction.shape) < expected(task, prediction, values)).astype(float)

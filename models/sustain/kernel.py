@@ -1,0 +1,323 @@
+"""SUSTAIN's trial loop. Equation numbers are those of Love, Medin & Gureckis (2004).
+
+A batch of learners steps through its trials together. The learner (its "lane") is the last axis of
+each working array and the innermost loop, so the powers are taken with vector instructions.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Floats, Integers
+from ..compiled import inlined, kernel
+from ..encoding import PROBE
+from ..vector_math import LOG2_E, exp2, log2
+
+LANES = 32
+
+TIE = 1e-12
+R, BETA, D, ETA, TAU = range(5)
+
+
+class Job(NamedTuple):
+    """What the learners see. Many learners, with different parameters, may share one sequence."""
+
+    items: Integers  # (sequences, trials, attributes), negative where hidden
+    labels: Integers  # (sequences, trials)
+    start: Integers  # (clusters, attributes): clusters that exist before the first trial
+    sequence: Integers  # (learners,)
+    length: Integers  # (learners,)
+    parameters: Floats  # (5, learners)
+    levels: int
+    units: int
+    capacity: int
+    by_error: bool
+    probabilities: bool
+
+
+class Record(NamedTuple):
+    """What the learners did. Empty arrays are not filled."""
+
+    winner: Integers  # (trials, learners), after any recruitment
+    output: Floats  # (trials, learners), after any recruitment
+    response: Floats  # (trials, learners): P(correct), or else the correct unit's lead before d scales it
+    tied: Integers  # (trials, learners): on a probe, a bit for each cluster that ties for the win
+    attention: Floats  # (learners, attributes)
+    clusters: Integers  # (learners,)
+
+
+@inlined
+def taught(weight: float, output: float, correct: bool, eta: float) -> float:
+    """Return an output weight after one step toward the humble teacher's target (Equations 9 and 14)."""
+    unit = weight * output
+    target = max(unit, 1.0) if correct else min(unit, 0.0)
+    return weight + eta * (target - unit) * output
+
+
+class _Batch(NamedTuple):
+    """The state of one batch of learners, and its working space. The last axis is the lane."""
+
+    parameters: Floats  # (5, lanes)
+    position: Floats  # (clusters * slots * lanes,), with a slot for each value of each attribute
+    weight: Floats  # (clusters, units, lanes)
+    category: Integers  # (clusters, lanes)
+    attention: Floats  # (attributes, lanes)
+    count: Integers  # clusters so far
+    label: Integers
+    place: Integers  # (attributes, lanes): where the item's value lies within a cluster's position
+    salience: Floats  # (attributes, lanes)
+    match: Floats  # (attributes, lanes): a cluster's position at the item's value, which is 1 - distance
+    activation: Floats  # (clusters, lanes), and -1 for clusters that a lane does not have
+    share: Floats  # (clusters, lanes): A^beta, relative to the highest
+    units: Floats  # (units, lanes)
+    total: Floats
+    top: Floats
+    log_top: Floats
+    winner: Integers
+    row: Integers  # where the winner's position starts
+    output: Floats
+    margin: Floats
+    response: Floats
+    rate: Floats
+
+
+@inlined
+def _activate(batch: _Batch, stride: int, most: int, width: int) -> None:
+    """Equations 4 and 5, over the visible attributes, which `salience` marks with 1 on entry."""
+    attention, salience, match, total = batch.attention, batch.salience, batch.match, batch.total
+    activation, position, place, count = batch.activation, batch.position, batch.place, batch.count
+    for lane in range(width):
+        total[lane] = 1e-300
+    for i in range(len(attention)):
+        for lane in range(width):
+            match[i, lane] = batch.parameters[R, lane] * log2(attention[i, lane])
+        for lane in range(width):
+            salience[i, lane] *= exp2(match[i, lane])
+            total[lane] += salience[i, lane]
+    for lane in range(width):
+        total[lane] = 1 / total[lane]
+    for j in range(most):
+        row = np.uint64(j * stride)
+        for i in range(len(attention)):
+            for lane in range(width):
+                match[i, lane] = position[row + place[i, lane]]
+        for lane in range(width):
+            activation[j, lane] = 0.0
+        for i in range(len(attention)):
+            for lane in range(width):
+                activation[j, lane] += salience[i, lane] * exp2(
+                    LOG2_E * attention[i, lane] * (match[i, lane] - 1)
+                )
+        for lane in range(width):
+            scaled = activation[j, lane] * total[lane]
+            activation[j, lane] = scaled if j < count[lane] else -1.0
+
+
+@inlined
+def _pick_winner(batch: _Batch, most: int, width: int) -> None:
+    """Find the highest activation, and the oldest cluster that ties with it, or -1 if there is none."""
+    activation, top, winner = batch.activation, batch.top, batch.winner
+    for lane in range(width):
+        top[lane], winner[lane] = 0.0, -1
+    for j in range(most):
+        for lane in range(width):
+            top[lane] = max(top[lane], activation[j, lane])
+    for back in range(most):
+        j = np.uint64(most - 1 - back)
+        for lane in range(width):
+            ties = -np.int64(activation[j, lane] >= top[lane] - TIE)  # a mask, as a branch would mispredict
+            winner[lane] = ties & np.int64(j) | ~ties & winner[lane]
+
+
+@inlined
+def _compete(batch: _Batch, most: int, width: int) -> None:
+    """The terms of Equation 6, taken relative to the highest so that none underflows."""
+    activation, share, total, log_top = batch.activation, batch.share, batch.total, batch.log_top
+    for lane in range(width):
+        log_top[lane], total[lane] = log2(batch.top[lane]), 1e-300
+    for j in range(most):
+        for lane in range(width):
+            share[j, lane] = batch.parameters[BETA, lane] * (log2(abs(activation[j, lane])) - log_top[lane])
+        for lane in range(width):
+            power = exp2(share[j, lane])
+            share[j, lane] = power if activation[j, lane] >= 0 else 0.0
+            total[lane] += share[j, lane]
+
+
+@inlined
+def _read_output(batch: _Batch, width: int) -> None:
+    """The winner's output (Equation 6)."""
+    for lane in range(width):
+        k = np.uint64(max(batch.winner[lane], 0))
+        output = batch.activation[k, lane] * batch.share[k, lane] / batch.total[lane]
+        batch.output[lane] = output if batch.winner[lane] >= 0 else 0.0
+
+
+@inlined
+def _respond(batch: _Batch, probabilities: bool, width: int) -> None:
+    """The output units (Equation 7), the correct one's lead, and the response rule (Equation 8)."""
+    units, margin, label, response, spare = batch.units, batch.margin, batch.label, batch.response, batch.rate
+    for unit in range(len(units)):
+        for lane in range(width):
+            units[unit, lane] = (
+                batch.weight[np.uint64(max(batch.winner[lane], 0)), unit, lane] * batch.output[lane]
+            )
+    for lane in range(width):
+        response[lane], margin[lane] = units[np.uint64(max(label[lane], 0)), lane], 1e300
+    if len(units) == 1:
+        return
+    for unit in range(len(units)):
+        for lane in range(width):
+            lead = units[unit, lane] = response[lane] - units[unit, lane]
+            margin[lane] = min(margin[lane], lead if unit != label[lane] else 1e300)
+    if not probabilities:
+        for lane in range(width):
+            response[lane] = margin[lane]
+        return
+    for lane in range(width):
+        response[lane] = 0.0
+    for unit in range(len(units)):
+        for lane in range(width):
+            spare[lane] = min(-LOG2_E * batch.parameters[D, lane] * units[unit, lane], 500.0)
+        for lane in range(width):
+            response[lane] += exp2(spare[lane])
+    for lane in range(width):
+        response[lane] = 1 / response[lane]
+
+
+@inlined
+def _recruit(batch: _Batch, by_error: bool, stride: int, most: int, width: int) -> int:
+    """Equation 10, or Equation 1 of Gureckis & Love (2002). Return the most clusters in any lane."""
+    for lane in range(width):
+        surprised = batch.margin[lane] <= 0 if by_error else batch.top[lane] < batch.parameters[TAU, lane]
+        new = batch.count[lane]
+        if (surprised or batch.winner[lane] < 0) and batch.label[lane] != PROBE and new < len(batch.weight):
+            batch.count[lane], batch.category[new, lane] = new + 1, batch.label[lane]
+            most = max(most, new + 1)
+            for i in range(len(batch.place)):
+                batch.position[np.uint64(new * stride) + batch.place[i, lane]] = 1.0
+            # The others' activations are as they were, and the new one's is 1, with which an older one may tie.
+            if batch.top[lane] < 1 - TIE:
+                batch.winner[lane] = new
+            batch.output[lane] = 1 / (
+                1 + batch.total[lane] * exp2(batch.parameters[BETA, lane] * batch.log_top[lane])
+            )
+    return most
+
+
+@inlined
+def _learn(batch: _Batch, stride: int, width: int) -> None:
+    """The winner's weights (Equation 14), its position (Equation 12), and attention (Equation 13)."""
+    position, place, match, attention = batch.position, batch.place, batch.match, batch.attention
+    weight, winner, label, rate, row = batch.weight, batch.winner, batch.label, batch.rate, batch.row
+    for lane in range(width):
+        rate[lane] = batch.parameters[ETA, lane] * (label[lane] != PROBE)
+        row[lane] = max(winner[lane], 0) * stride
+    for unit in range(weight.shape[1]):
+        for lane in range(width):
+            k = np.uint64(max(winner[lane], 0))
+            weight[k, unit, lane] = taught(
+                weight[k, unit, lane], batch.output[lane], unit == label[lane], rate[lane]
+            )
+    for i in range(len(place)):
+        for lane in range(width):
+            match[i, lane] = position[row[lane] + place[i, lane]]
+    for slot in range(0, stride, LANES):
+        for lane in range(width):
+            position[row[lane] + np.uint64(slot + lane)] *= 1 - rate[lane]
+    for i in range(len(place)):
+        for lane in range(width):
+            position[row[lane] + place[i, lane]] = match[i, lane] + rate[lane] * (1 - match[i, lane])
+        for lane in range(width):
+            scaled = attention[i, lane] * (1 - match[i, lane])
+            attention[i, lane] += rate[lane] * exp2(-LOG2_E * scaled) * (1 - scaled)
+
+
+@kernel
+def run_batches(job: Job, batch: _Batch, record: Record, first: int, last: int) -> None:
+    """Run the learners from `first` up to `last`."""
+    _, trials, attributes = job.items.shape
+    items = job.items.ravel()
+    stride = attributes * job.levels * LANES
+
+    for base in range(first, last, LANES):
+        width, most, longest = min(LANES, last - base), len(job.start), 0
+        for lane in range(width):
+            batch.count[lane] = most
+            longest = max(longest, job.length[base + lane])
+            for p in range(len(job.parameters)):
+                batch.parameters[p, lane] = job.parameters[p, base + lane]
+            for i in range(attributes):
+                batch.attention[i, lane] = 1.0
+                for j in range(most):
+                    batch.position[j * stride + (i * job.levels + job.start[j, i]) * LANES + lane] = 1.0
+
+        for t in range(longest):
+            for lane in range(width):
+                n = np.uint64(base + lane)
+                batch.label[lane] = job.labels[job.sequence[n], t] if t < job.length[n] else PROBE
+                batch.row[lane] = (np.int64(job.sequence[n]) * trials + t) * attributes
+            for i in range(attributes):
+                for lane in range(width):
+                    batch.place[i, lane] = items[batch.row[lane] + np.uint64(i)]
+                for lane in range(width):
+                    value = np.int64(batch.place[i, lane])
+                    batch.salience[i, lane] = value >= 0
+                    batch.place[i, lane] = (i * job.levels + max(value, 0)) * LANES + lane
+
+            _activate(batch, stride, most, width)
+            _pick_winner(batch, most, width)
+            _compete(batch, most, width)
+            _read_output(batch, width)
+            _respond(batch, job.probabilities, width)
+            if record.tied.size:
+                for j in range(most):
+                    for lane in range(width):
+                        tied = batch.activation[j, lane] >= batch.top[lane] - TIE
+                        record.tied[t, np.uint64(base + lane)] |= np.int64(tied) << j
+            if not job.by_error and len(batch.units) > 1:
+                # Under the unified rule, only a cluster of the item's own category may learn.
+                for j in range(most):
+                    for lane in range(width):
+                        if batch.category[j, lane] != batch.label[lane]:
+                            batch.activation[j, lane] = -1.0
+                _pick_winner(batch, most, width)
+                _read_output(batch, width)
+            most = _recruit(batch, job.by_error, stride, most, width)
+            for lane in range(width):
+                record.response[t, np.uint64(base + lane)] = batch.response[lane]
+            if record.winner.size:
+                for lane in range(width):
+                    n = np.uint64(base + lane)
+                    record.winner[t, n], record.output[t, n] = batch.winner[lane], batch.output[lane]
+            _learn(batch, stride, width)
+
+        for lane in range(width):
+            n = np.uint64(base + lane)
+            record.clusters[n] = batch.count[lane]
+            for i in range(attributes):
+                record.attention[n, i] = batch.attention[i, lane]
+        batch.position[: most * stride] = 0.0
+        batch.weight[:most] = 0.0
+
+
+def new_batch(job: Job) -> _Batch:
+    """Allocate what one thread needs. Memory for clusters that are never recruited is never touched."""
+    attributes = job.items.shape[2]
+
+    def lanes(*shape: int, kind: type = float) -> Any:
+        return np.zeros((*shape, LANES), kind)
+
+    return _Batch(
+        parameters=lanes(len(job.parameters)),
+        position=lanes(job.capacity * attributes * job.levels).ravel(),
+        weight=lanes(job.capacity, job.units),
+        category=lanes(job.capacity, kind=np.int64),
+        place=lanes(attributes, kind=np.uint64),
+        units=lanes(job.units),
+        row=lanes(kind=np.uint64),
+        **{name: lanes(attributes) for name in ("attention", "salience", "match")},
+        **{name: lanes(job.capacity) for name in ("activation", "share")},
+        **{name: lanes(kind=np.int64) for name in ("count", "label", "winner")},
+        **{name: lanes() for name in ("total", "top", "log_top", "output", "margin", "response", "rate")},
+    )

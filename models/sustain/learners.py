@@ -1,0 +1,68 @@
+"""Running many SUSTAIN learners at once."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Integers
+from ..compiled import cores, on_all_cores
+from .kernel import LANES, Job, Record, new_batch, run_batches
+
+_NAMES = ("r", "beta", "d", "eta", "tau")
+# Below this many trials, starting threads costs more than it saves.
+_WORTH_A_THREAD = 10_000
+
+
+def run(
+    items: Integers,
+    labels: Integers,
+    values: Mapping[str, ArrayLike],
+    *,
+    candidates: int = 1,
+    length: ArrayLike | None = None,
+    start: Integers | None = None,
+    units: int = 1,
+    by_error: bool = False,
+    max_clusters: int | None = None,
+    probabilities: bool = False,
+    winners: bool = False,
+    ties: bool = False,
+) -> Record:
+    """Run `candidates` learners on each sequence. `values` and `length` broadcast to (sequences, candidates)."""
+    sequences, trials, attributes = items.shape
+    shape, learners = (sequences, candidates), sequences * candidates
+    start = np.zeros((0, attributes), np.int8) if start is None else start
+    items = np.ascontiguousarray(items, np.int8)
+    job = Job(
+        items=items,
+        labels=np.ascontiguousarray(labels, np.int8),
+        start=start,
+        sequence=np.arange(sequences, dtype=np.uint64).repeat(candidates),
+        length=np.broadcast_to(trials if length is None else length, shape)
+        .astype(np.int64, order="C")
+        .ravel(),
+        parameters=np.array(
+            [np.broadcast_to(values.get(name, 0.0), shape).ravel() for name in _NAMES], float
+        ),
+        levels=int(max(items.max(initial=0), start.max(initial=0))) + 1,
+        units=units,
+        capacity=max(1, min(trials + len(start), max_clusters or trials + len(start))),
+        by_error=by_error,
+        probabilities=probabilities,
+    )
+    record = Record(
+        winner=np.zeros((trials, learners * winners), np.int32),
+        output=np.zeros((trials, learners * winners)),
+        response=np.zeros((trials, learners)),
+        tied=np.zeros((trials, learners * ties), np.int64),
+        attention=np.zeros((learners, attributes)),
+        clusters=np.zeros(learners, np.int64),
+    )
+    parts = max(1, min(learners * trials // _WORTH_A_THREAD, 4 * cores())) if cores() > 1 else 1
+    step = LANES * max(1, -(-learners // (LANES * parts)))
+    on_all_cores(
+        lambda n: run_batches(job, new_batch(job), record, n, min(n + step, learners)),
+        range(0, learners, step),
+    )
+    return record

@@ -1,0 +1,124 @@
+"""SUSTAIN (Love, Medin & Gureckis, 2004; Gureckis & Love, 2002) in each of the four tasks."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ...stimuli.errors import choose
+from ...stimuli.structures import SORT_ITEMS
+from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
+from ..arrays import Floats, Integers, Values
+from ..base import Model, Parameter, Responder, Use
+from ..encoding import PROBE, Animals, CityW, SixTypes, item_codes
+from ..vector_math import logistic
+from .kernel import Record
+from .learners import run
+from .ratings import learn_city_w
+
+RULES = ("error", "threshold")
+UNSUPERVISED = {"r": 9.998779, "beta": 6.3963, "d": 1.977312, "eta": 0.096564, "tau": 0.5}
+SUPERVISED = {"r": 9.01245, "beta": 1.252233, "d": 16.924073, "eta": 0.092327}
+UNIFIED = SUPERVISED | {"tau": 0.7}
+SORT_PASSES = 10
+
+
+class Sustain(Model):
+    """Clusters compete for each item, and a surprising item recruits a new one."""
+
+    name = "sustain"
+    title = "SUSTAIN"
+    parameters = (
+        Parameter("r", UNSUPERVISED["r"], 0, 40, knee=3),
+        Parameter("beta", UNSUPERVISED["beta"], 0, 40, knee=1),
+        Parameter("d", UNSUPERVISED["d"], 0, 100, knee=1),
+        Parameter("eta", UNSUPERVISED["eta"], 0, 1, knee=0.05),
+        Parameter("tau", UNSUPERVISED["tau"], 0, 1),
+        Parameter("prior", 0.81, 0, 3, knee=1),
+    )
+    # With feedback. Without it there are no errors, so recruitment is always by threshold.
+    by_error = True
+
+    def uses(self) -> Mapping[str, Use]:
+        """City W has no published values: its defaults come from a fit to Heit's Table 2."""
+        return {
+            CITY_W: Use(
+                UNSUPERVISED | {"d": 1.12, "eta": 0.159, "prior": 0.81}, ("d", "eta", "prior"), ("d", "prior")
+            ),
+            ANIMALS: Use(UNSUPERVISED, ("r", "beta", "d", "eta"), ("d",), personal=("d",)),
+            SORT: Use(UNSUPERVISED),
+            SIX_TYPES: Use(SUPERVISED, tuple(SUPERVISED), ("d",)),
+        }
+
+    def with_options(self, options: dict[str, Any]) -> Model:
+        """`recruitment` picks the rule for the six types."""
+        if "recruitment" not in options:
+            return self
+        rule = choose("recruitment rule", str(options.pop("recruitment")), RULES)
+        return Sustain() if rule == "error" else ThresholdSustain()
+
+    def learn(self, data: CityW | Animals | SixTypes, values: Values) -> Responder:
+        """Run the trial loop once. It does not depend on d or `prior`."""
+        early = {name: value for name, value in values.items() if name in ("r", "beta", "eta", "tau")}
+        people, candidates = np.broadcast_shapes((len(data.rows), 1), *(v.shape[:2] for v in early.values()))
+        if isinstance(data, CityW):
+            return learn_city_w(data, early, (people, candidates))
+        flat = {name: value[..., 0] for name, value in early.items()}
+        if isinstance(data, Animals):
+            evidence = _by_person(
+                study_animals(data, flat, candidates).response[data.study.shape[1] :], people
+            )
+            evidence = evidence[..., 0::2] - evidence[..., 1::2]
+        else:
+            length = np.sum(data.rows >= 0, axis=1, keepdims=True)
+            record = run(
+                data.items,
+                data.labels,
+                flat,
+                candidates=candidates,
+                length=length,
+                units=2,
+                by_error=self.by_error,
+            )
+            evidence = _by_person(record.response, people)
+        return lambda late: logistic(late["d"] * evidence)
+
+    def sort(self, values: Values, random: np.random.Generator) -> Integers:
+        """An item's pile is the cluster that wins it, of two at most."""
+        return study_sort(values, random, max_clusters=2).winner[-len(SORT_ITEMS) :].T
+
+
+class ThresholdSustain(Sustain):
+    """SUSTAIN with the unified recruitment rule of Gureckis & Love (2002) even where there is feedback."""
+
+    name = "sustain-threshold"
+    title = "SUSTAIN, unified rule"
+    by_error = False
+
+    def uses(self) -> Mapping[str, Use]:
+        """Only the six types differ."""
+        return {**super().uses(), SIX_TYPES: Use(UNIFIED, tuple(UNIFIED), ("d",))}
+
+
+def study_animals(data: Animals, values: Mapping[str, Any], candidates: int = 1) -> Record:
+    """Study without feedback, then meet both members of every test pair."""
+    probes = data.pairs.reshape(len(data.pairs), -1, data.pairs.shape[-1])
+    labels = np.where(data.study[..., 0] >= 0, 0, PROBE)
+    labels = np.pad(labels, ((0, 0), (0, probes.shape[1])), constant_values=PROBE)
+    return run(np.concatenate([data.study, probes], axis=1), labels, values, candidates=candidates)
+
+
+def study_sort(values: Values, random: np.random.Generator, max_clusters: int | None) -> Record:
+    """Study shuffled passes of the ten items, then meet each in the order of `SORT_ITEMS`."""
+    people, count = max(map(np.size, values.values())), len(SORT_ITEMS)
+    order = np.tile(np.arange(count), (people, SORT_PASSES + 1, 1))
+    order[:, :-1] = random.permuted(order[:, :-1], axis=2)
+    labels = np.zeros((people, order[0].size), np.int8)
+    labels[:, -count:] = PROBE
+    items = item_codes(SORT_ITEMS, len(SORT_ITEMS[0]))[order.reshape(people, -1)]
+    each = {name: np.reshape(value, (-1, 1)) for name, value in values.items()}
+    return run(items, labels, each, max_clusters=max_clusters, winners=True)
+
+
+def _by_person(response: Floats, people: int) -> Floats:
+    return np.ascontiguousarray(response.T).reshape(people, -1, len(response))
