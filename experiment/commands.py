@@ -1,5 +1,115 @@
-"""Commands."""
+"""The commands that set a study up and run it. Imports are inside them, so that --help is quick."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from ..stimuli.errors import CitywError
+from ..stimuli.trial import TASKS
+
 app = typer.Typer()
+
+StudyOption = Annotated[Path, typer.Option("--study", metavar="DIR", help="The study folder.")]
+DataOption = Annotated[
+    Path | None, typer.Option("--data", metavar="DIR", help="The data folder. Default: data, in the study.")
+]
+WindowedOption = Annotated[bool, typer.Option("--windowed", help="Use a window, not the full screen.")]
+
+
+@app.command()
+def run(
+    task: Annotated[
+        str | None, typer.Argument(metavar="[TASK]", help=f"{', '.join(TASKS)}. Default: the study's tasks.")
+    ] = None,
+    participant: Annotated[
+        str | None, typer.Option(metavar="ID", help="Default: asked in the window.")
+    ] = None,
+    condition: Annotated[
+        str | None, typer.Option(metavar="C", help="Default: from the roster, or else the rarest so far.")
+    ] = None,
+    data: DataOption = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Default: a new one for each person.")] = None,
+    pilot: Annotated[bool, typer.Option("--pilot", help="A short, fast run, marked as a pilot.")] = False,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with an interrupted session.")] = False,
+    windowed: WindowedOption = False,
+    study: StudyOption = Path(),
+) -> None:
+    """Run one participant in a PsychoPy window."""
+    from .enrolment import Request
+    from .screen import sitting
+    from .study import Study
+
+    request = Request(task, condition, seed, pilot, resume)
+    sitting.run(Study.open(study, data), request, participant, windowed, typer.echo)
+
+
+@app.command()
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The study folder to make.")] = Path(),
+    participants: Annotated[int, typer.Option(metavar="N", help="IDs on the roster; 0 for no roster.")] = 84,
+    stations: Annotated[int, typer.Option(metavar="N", help="Computers to share the IDs among.")] = 1,
+    tasks: Annotated[str | None, typer.Option(metavar="A,B", help="Default: city-w,animals.")] = None,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="Makes the roster repeatable.")] = None,
+) -> None:
+    """Make a study folder: settings, a roster and launchers. Existing settings and rosters are kept."""
+    from .scaffold import make_study
+
+    for line in make_study(folder, participants, stations, tasks, seed):
+        typer.echo(line)
+    typer.echo(
+        "Next: put your consent text in the settings, then run `cityw check` and `cityw run --pilot` there."
+    )
+
+
+@app.command()
+def check(
+    study: StudyOption = Path(),
+    data: DataOption = None,
+    window: Annotated[bool, typer.Option(help="Also test the screen and the keys.")] = True,
+    windowed: WindowedOption = False,
+) -> None:
+    """Test the settings, fonts, disk, screen and keys of this computer, and say what to fix."""
+    from .screen.station import examine
+    from .study import Study
+
+    failed = []
+    for subject, found, fix in examine(Study.open(study, data), window, windowed):
+        typer.echo(f"{'FIX' if fix else 'ok':4}{subject:10}{found}" + (f"\n{'':14}{fix}" if fix else ""))
+        failed += [subject] if fix else []
+    if failed:
+        raise CitywError(f"this computer is not ready: fix {', '.join(failed)}")
+
+
+@app.command()
+def withdraw(
+    participant: Annotated[str, typer.Argument(metavar="ID")],
+    study: StudyOption = Path(),
+    data: Annotated[
+        list[Path] | None, typer.Option(metavar="DIR", help="A data folder; repeat it for each copy.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
+) -> None:
+    """Delete a person's data, after confirmation."""
+    from . import folder
+    from .ids import check_id, replacement_id, twin_key
+    from .study import data_folder
+
+    participant = check_id(participant)
+    places = data or [data_folder(study, None)]
+    files = {place: found for place in places if (found := folder.session_files(place).get(participant))}
+    used = {other for place in places for other in folder.used_ids(place)}
+    if not files:
+        twins = sorted(other for other in used - {participant} if twin_key(other) == twin_key(participant))
+        hint = f": did you mean {twins[0]}?" if twins else ""
+        raise CitywError(f"{participant} has no data in {', '.join(map(str, places))}{hint}")
+    for paths in files.values():
+        typer.echo("\n".join(map(str, paths)))
+    if not (yes or typer.confirm(f"Delete these files of {participant} for good?")):
+        raise CitywError("nothing was deleted")
+    for place in files:
+        folder.withdraw(place, participant)
+    typer.echo(
+        f"{participant} is withdrawn. Delete any other copies too, and make any report again. "
+        f"A replacement can run as {replacement_id(participant, used)}."
+    )

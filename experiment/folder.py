@@ -26,7 +26,7 @@ def session_files(folder: Path) -> dict[str, list[Path]]:
 
 
 def withdrawn(folder: Path) -> set[str]:
-    """Return the IDs withdrawn from a folder. Each left an empty `<ID>.withdrawn`, and needs a replacement."""
+    """Return the IDs withdrawn from a folder. Each left an empty `<ID>.withdrawn` in place of its data."""
     return {path.stem for path in folder.glob(f"[!.]*{_WITHDRAWN}")}
 
 

@@ -61,7 +61,7 @@ class Log:
             "settings": sidecar.settings_digest,
             "format": sidecar.format,
         }
-        self._blank_row = {name: constants.get(name) for name in columns_of(design)}
+        self._blank_row: Row = {name: constants.get(name) for name in columns_of(design)}
         self._trial_fields = [(n, name) for n, name in enumerate(Trial._fields) if name in self._blank_row]
         self._lines = [_csv_line(self._blank_row)]
 

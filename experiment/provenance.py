@@ -9,12 +9,10 @@ from functools import cache
 from importlib import metadata
 from typing import Any
 
-from pydantic.main import IncEx
-
 from .settings import Settings, section_name
 
 # These change nothing that a participant meets, or rightly differ between the computers of a study.
-_INCIDENTAL: IncEx = {"exclusions": True, "hold": True, "screen": {"number", "full_screen"}}
+_INCIDENTAL: dict[str, Any] = {"exclusions": True, "hold": True, "screen": {"number", "full_screen"}}
 
 
 def digest(letter: str, text: str) -> str:

@@ -97,7 +97,7 @@ def task_orders(settings: Settings) -> list[tuple[str, ...]]:
     return list(itertools.permutations(settings.tasks)) if settings.counterbalance else [settings.tasks]
 
 
-def make_roster(settings: Settings, participants: int, stations: int, seed: int) -> list[Slot]:
+def make_roster(settings: Settings, participants: int, stations: int, seed: int | None) -> list[Slot]:
     """Assign conditions in permuted blocks, and give each station a run of consecutive IDs."""
     random = Random(seed)
     varied = {task: known for task in settings.tasks if (known := conditions(task, settings))}

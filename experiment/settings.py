@@ -125,18 +125,24 @@ def _at_most(section: _SectionT, **limits: float) -> _SectionT:
     return section.model_copy(update={name: min(getattr(section, name), n) for name, n in limits.items()})
 
 
+def settings_file(folder: Path) -> Path | None:
+    """Return a study folder's settings file, if it has one."""
+    # Notepad adds .txt, and Explorer hides it: running on the defaults instead would spoil a study.
+    paths = [path for path in (folder / SETTINGS_FILE, folder / f"{SETTINGS_FILE}.txt") if path.is_file()]
+    if len(paths) > 1:
+        raise CitywError(f"{paths[0]} and {paths[1]} both exist: keep only the right one")
+    return paths[0] if paths else None
+
+
 def find_settings(folder: Path) -> Settings:
     """Return the settings of a study folder, or the defaults where it has no settings file."""
-    # Notepad adds .txt, and Explorer hides it: running on the defaults instead would spoil a study.
-    for name in (SETTINGS_FILE, f"{SETTINGS_FILE}.txt"):
-        if (folder / name).is_file():
-            return read_settings(folder / name)
-    return Settings()
+    path = settings_file(folder)
+    return read_settings(path) if path else Settings()
 
 
 def read_settings(path: Path) -> Settings:
     """Read a settings file. A font is looked for beside it."""
-    text = "\n".join(read_text(path).splitlines())
+    text = read_text(path)
     try:
         settings = Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:

@@ -55,6 +55,7 @@ class Sidecar(BaseModel):
     @classmethod
     def of(cls, design: Design, settings: Settings, **details: Any) -> Self:
         """Describe a new session."""
+        details.setdefault("plan", {design.task: design.condition})
         return cls(
             task=design.task,
             condition=design.condition,
@@ -63,7 +64,7 @@ class Sidecar(BaseModel):
             design_digest=design_digest(settings, design.task),
             settings_digest=settings_digest(settings),
             versions=versions(),
-            **{"plan": {design.task: design.condition}} | details,
+            **details,
         )
 
     @classmethod

@@ -34,12 +34,13 @@ class Texts(Section):
 
 
 class TaskWording(Texts):
-    """What every task says before its first trial."""
+    """What every task says before its first trial, and after the last task of the sitting."""
 
     instructions: Words = ""
     check: Words = ""
     check_options: tuple[Words, ...] = ()
     check_answer: int = 1
+    debrief: Words = ""
 
     @model_validator(mode="after")
     def _check_can_be_passed(self) -> Self:
@@ -64,6 +65,11 @@ class CityWWording(TaskWording):
     )
     check_options: tuple[Words, ...] = ("0%", "50%", "100%")
     check_answer: int = Field(2, description="The number of the right option, from 1.")
+    debrief: Words = (
+        "About the people in City W\n\n"
+        "Some descriptions agreed with what most of us expect, and others did not. "
+        "Your answers show how people weigh what they already believe against what they see."
+    )
     given: Words = "Consider a person from City W with the following characteristic:"
     asked: Words = "How likely is it that this person would also have this characteristic?"
     how_to_rate: Words = "Type a number or click the scale, then press Enter. Backspace corrects."
@@ -98,12 +104,17 @@ class AnimalsWording(TaskWording):
         "Look at it carefully",
     )
     check_answer: int = 3
+    debrief: Words = (
+        "About the visual memory task\n\n"
+        "Some features of the animals always went together. We called this a memory task, and did not "
+        "mention the test, because we study whether people pick up such patterns without looking for them."
+    )
     study: Words = "Pictures: round {block} of {blocks}\n\nYou will now see {count} pictures."
     test: Words = (
         "Which animal is most similar?\n\n"
         "You will now see {count} pairs of animals, with some parts blacked out. In each pair, choose the "
         "animal that is most similar to those that you have studied.\n\n"
-        "Press {left} for the left one and {right} for the right one. If you are unsure, give your best guess."
+        "Press {left} for the left one and {right} for the right one. If unsure, give your best guess."
     )
     practice: Words = "Which number is larger?"
     question: Words = "Which animal is most similar to those that you studied?"
@@ -171,8 +182,8 @@ class Wording(Texts):
     )
     debrief: Words = (
         "About this study\n\n"
-        "This study is about how people learn categories: how we notice which features go together, and "
-        "how what we already believe shapes what we learn. All the people and animals were made up.\n\n"
+        "This study is about how people learn from examples. All the examples that you saw were made up. "
+        "The experimenter will gladly answer your questions.\n\n"
         "Please do not discuss the study with anyone who may take part later."
     )
     end: Words = "Thank you\n\nThat is the end. Please tell the experimenter that you have finished."
@@ -181,6 +192,18 @@ class Wording(Texts):
     resumed: Words = "Welcome back\n\nYour answers so far are saved. You will go on from where you stopped."
     check_failed: Words = "Not quite\n\nPlease read the instructions once more."
     quit: Words = "Stop the session?\n\nEvery answer so far is saved, and the session can be resumed later."
+    cannot_save: Words = (
+        "Please call the experimenter\n\n"
+        "{file} cannot be saved: {cause}.\n\n"
+        "If it is open in Excel, close it. If the disk is full, make room. Then continue: nothing is lost."
+    )
+    ask_id: Words = "Participant ID"
+    how_to_enter_id: Words = "Type the ID from the roster, not a name, then press Enter."
+    next_free: Words = "Next on the roster: {ids}"
+    id_used: Words = "{id} has started before\n\nResume only if the same person is at this computer now."
+    resume: Words = "Resume this person's session"
+    replace: Words = "Start a new person in their place, as {id}"
+    other_id: Words = "Enter another ID"
     agree: Words = "I agree ({agree})"
     decline: Words = "I do not agree ({decline})"
     stop: Words = "Stop ({agree})"
@@ -188,6 +211,7 @@ class Wording(Texts):
     confirm: Words = "Confirm (Enter)"
     how_to_choose: Words = "Press the number of your answer, or click it."
     practice: Words = "Practice"
+    pilot: Words = "Pilot run"
     space: Words = Field("Space", description="What to call the space bar.")
     city_w: CityWWording = Field(default_factory=CityWWording)
     animals: AnimalsWording = Field(default_factory=AnimalsWording)

@@ -1,0 +1,1 @@
+"""What a person sees and presses. Only `window` needs PsychoPy and a display."""

@@ -1,0 +1,36 @@
+"""The wording of a study, filled in and ready to place."""
+
+import re
+from operator import attrgetter
+
+from ..settings import Settings
+from ..wording import KEY_PLACEHOLDERS, fill
+from .shapes import Said
+
+
+class Script:
+    """Looks texts up by their names in the wording, such as `city_w.given`."""
+
+    def __init__(self, settings: Settings, pilot: bool = False) -> None:
+        self.keys = settings.keys
+        self.wording = settings.wording
+        self.pilot = pilot
+        names = {role: getattr(self.keys, role) for role in KEY_PLACEHOLDERS}
+        self.key_labels = {
+            role: self.wording.space if name == "space" else name.capitalize() for role, name in names.items()
+        }
+
+    def say(self, name: str, **values: object) -> Said:
+        """Return a text with its placeholders filled."""
+        return Said(fill(attrgetter(name)(self.wording), **self.key_labels, **values), f"wording.{name}")
+
+    def options(self, name: str) -> list[Said]:
+        """Return a list of texts."""
+        return [
+            Said(fill(text, **self.key_labels), f"wording.{name}") for text in attrgetter(name)(self.wording)
+        ]
+
+    def pages(self, name: str, **values: object) -> list[Said]:
+        """Return a text split at its lines of `---`. An empty text has no pages."""
+        text, source = self.say(name, **values)
+        return [Said(page.strip(), source) for page in re.split(r"(?m)^ *-{3,} *$", text) if page.strip()]

@@ -1,0 +1,90 @@
+"""One sitting: the ID, consent, each task in turn, and the debrief."""
+
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+
+from ...stimuli.errors import CitywError
+from ..enrolment import Enrolment, Request, enrol, pilot_id
+from ..settings import Settings, section_name
+from ..study import Study
+from . import menus
+from .painter import Painter
+from .person import Person, read
+from .proof import proofread
+from .reception import receive
+from .script import Script
+from .stage import Stage, StoppedError
+
+
+@contextmanager
+def open_stage(settings: Settings, painter: Painter, windowed: bool) -> Iterator[Stage]:
+    """Open the window, or say in one line why it cannot open."""
+    try:
+        from .window import Window
+
+        window = Window(painter, settings.screen.number, settings.screen.full_screen and not windowed)
+    except CitywError:
+        raise
+    # PsychoPy and pyglet raise many kinds of error here, and their classes cannot be imported then.
+    except Exception as error:
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        raise CitywError(f"cannot open a window: this needs a display with OpenGL ({cause})") from None
+    with closing(window):
+        yield Stage(window, partial(menus.stop_question, Script(settings)))
+
+
+def run(
+    study: Study, request: Request, participant: str | None, windowed: bool, tell: Callable[[str], None]
+) -> None:
+    """Run a sitting. Whatever can be refused is refused before the window opens."""
+    request.conditions(study.settings)
+    painter = proofread(study.settings, request.tasks(study.settings))
+    if participant is None and request.pilot:
+        participant = pilot_id(study, request)
+    with ExitStack() as held:
+        enrolment = None if participant is None else held.enter_context(enrol(study, request, participant))
+        stage = held.enter_context(open_stage(study.settings, painter, windowed))
+        enrolment = enrolment or receive(stage, Script(study.settings), study, request, held)
+        conduct(stage, enrolment, tell)
+
+
+def conduct(stage: Stage, enrolment: Enrolment, tell: Callable[[str], None]) -> None:
+    """Take an enrolled person from consent to the end, and `tell` the experimenter the outcome."""
+    logs = enrolment.logs
+    script = Script(logs[0].sidecar.settings, logs[0].sidecar.pilot)
+    try:
+        if enrolment.resumed:
+            read(stage, script, "resumed")
+        elif not _consents(stage, script):
+            tell(f"{enrolment.participant} declined. Nothing was stored, and the ID is still free.")
+            with suppress(StoppedError):
+                read(stage, script, "declined")
+            return
+        for log in logs:
+            if log is not logs[0]:
+                plan = list(log.sidecar.plan)
+                read(stage, script, "next_task", part=plan.index(log.design.task) + 1, parts=len(plan))
+            log.sidecar.consented = bool(script.wording.consent) or None
+            Person(stage, script, log).take_task()
+            tell(f"Saved {len(log.rows)} trials in {log.path}")
+    except StoppedError as stop:
+        begun = enrolment.resumed or logs[0].path.with_suffix(".json").exists()
+        advice = (
+            f"go on with --participant {enrolment.participant} --resume" if begun else "nothing was stored"
+        )
+        raise StoppedError(f"{stop}: {advice}") from None
+    # The data are complete, so leaving now is no failure.
+    with suppress(StoppedError):
+        plan = list(logs[-1].sidecar.plan)
+        for task in plan[: plan.index(logs[-1].design.task) + 1]:
+            read(stage, script, f"{section_name(task)}.debrief")
+        read(stage, script, "debrief")
+        read(stage, script, "end")
+
+
+def _consents(stage: Stage, script: Script) -> bool:
+    pages = script.pages("consent")
+    for said in pages[:-1]:
+        stage.ask(menus.page(script, said))
+    return not pages or stage.ask(menus.consent(script, pages[-1])).value == "agree"
