@@ -1,5 +1,100 @@
-"""Commands."""
+"""The commands that look at a data folder or share it. Imports are inside them, so that --help is quick."""
+
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from ..stimuli.errors import CitywError
+
 app = typer.Typer()
+
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column",
+        metavar="THEIRS=OURS",
+        help="Read another program's files: slider.response=response renames a column, response:f=left "
+        "translates a value, and task:=city-w supplies a missing column. Repeat it for each rule.",
+    ),
+]
+PathsArgument = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[PATH]...", help="Study folders, data folders or files. Default: data."),
+]
+_DEFAULT_PATHS = [Path("data")]
+
+
+def parse_columns(rules: list[str] | None) -> dict[str, str]:
+    """Turn the `--column` options into the `columns` of `load`."""
+    columns: dict[str, str] = {}
+    for rule in rules or []:
+        theirs, _, ours = (part.strip() for part in rule.rpartition("="))
+        if not theirs:
+            raise CitywError(f"--column {rule}: write THEIRS=OURS, such as slider.response=response")
+        if columns.setdefault(theirs, ours) != ours:
+            raise CitywError(f"--column {theirs} is given as both {columns[theirs]!r} and {ours!r}")
+    return columns
+
+
+@app.command()
+def status(paths: PathsArgument = None, column: ColumnOption = None) -> None:
+    """Show who is complete, partial or missing, the balance of conditions, and timing faults."""
+    from .data.status import status
+    from .terminal import say, show
+
+    state = status(paths or _DEFAULT_PATHS, parse_columns(column))
+    show("People", state.people.loc[:, (state.people != "").any()], state.summary)
+    if len(state.balance):
+        show("Balance", state.balance)
+    if len(state.timing):
+        verdict = (
+            f"{len(state.faults)} of {len(state.timing)} sessions had an exposure off by more than a frame. "
+            f"The worst error was {state.timing['worst_error_ms'].max():.1f} ms."
+        )
+        faults = state.faults[["participant", "task", "faults", "timed_trials", "worst_error_ms"]]
+        show("Timing", faults, verdict)
+    for note in state.notes:
+        say(note)
+
+
+@app.command()
+def export(
+    paths: PathsArgument = None,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="A new folder, or an earlier export.")] = Path(
+        "export"
+    ),
+    name: Annotated[str | None, typer.Option(metavar="TEXT", help="The dataset's name.")] = None,
+    description: Annotated[str | None, typer.Option(metavar="TEXT", help="What the dataset is.")] = None,
+    key: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the old and new IDs to a private CSV file.")
+    ] = None,
+    keep_ids: Annotated[bool, typer.Option("--keep-ids", help="Do not replace the IDs.")] = False,
+    keep_details: Annotated[
+        bool, typer.Option("--keep-details", help="Keep the dates and machine details.")
+    ] = False,
+    keep_column: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Include an extra column of your own.")
+    ] = None,
+    column: ColumnOption = None,
+) -> None:
+    """Write a folder to share, laid out as Psych-DS, with a codebook and a table for JASP, jamovi and SPSS."""
+    from .data.export import export
+    from .terminal import say
+
+    shared = export(
+        paths or _DEFAULT_PATHS,
+        out,
+        columns=parse_columns(column),
+        name=name,
+        description=description,
+        key=key,
+        keep_ids=keep_ids,
+        keep_details=keep_details,
+        keep_columns=keep_column or (),
+    )
+    say(
+        f"Wrote {len(shared.ids)} participants to {shared.folder}, {'with their own' if keep_ids else 'under new'} IDs."
+    )
+    for note in shared.notes:
+        say(note)

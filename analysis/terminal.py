@@ -9,26 +9,32 @@ from rich.text import Text
 
 def show(title: str, frame: pd.DataFrame, note: str = "") -> None:
     """Print a frame's columns under a title. Fractions get three decimals, and missing values a blank."""
-    console = Console(highlight=False)
-
-    def plain(text: object, style: str = "") -> Text:
-        # Text is never read as markup, and what the console cannot encode is spelled out, not fatal.
-        printable = "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in str(text))
-        return Text(printable.encode(console.encoding, "backslashreplace").decode(console.encoding), style)
-
+    console = Console()
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for name, kind in frame.dtypes.items():
         numeric = pd.api.types.is_numeric_dtype(kind) and not pd.api.types.is_bool_dtype(kind)
-        table.add_column(plain(name), justify="right" if numeric else "left", overflow="fold")
+        table.add_column(_plain(name, console), justify="right" if numeric else "left", overflow="fold")
     for row in frame.itertuples(index=False):
-        table.add_row(*(plain(_spell(cell)) for cell in row))
+        table.add_row(*(_plain(_spell(cell), console) for cell in row))
 
-    console.print(plain(title, "bold"), soft_wrap=True)
+    say(title, "bold")
     if len(frame):
         console.print(table)
     if note:
-        console.print(plain(note), soft_wrap=True)
+        say(note)
     console.print()
+
+
+def say(line: str, style: str = "") -> None:
+    """Print a line that may hold users' text."""
+    console = Console()
+    console.print(_plain(line, console), style=style, soft_wrap=True)
+
+
+def _plain(text: object, console: Console) -> Text:
+    """Text is never read as markup, and what the console cannot encode is spelled out, not fatal."""
+    printable = "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in str(text))
+    return Text(printable.encode(console.encoding, "backslashreplace").decode(console.encoding))
 
 
 def _spell(cell: object) -> str:

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...experiment.folder import withdrawn
-from ...experiment.settings import SETTINGS_FILE
+from ...experiment.roster import ROSTER_FILE
+from ...experiment.settings import SETTINGS_FILE, settings_file
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import TASKS
+from .cells import squeeze
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
 
@@ -19,7 +21,8 @@ _OUTPUT_FOLDERS = ("tables", "figures", "manuscript")
 _TABLES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods")
 _UNREADABLE = (".sav", ".rds", ".rdata", ".dta", ".numbers", ".parquet", ".zip", ".gz")
 _LITTER = (".", "~$", "__MACOSX", "__pycache__", "$RECYCLE.BIN", "System Volume Information")
-SESSION_NAME = re.compile(rf"(?P<participant>.+)_(?P<task>{'|'.join(TASKS)})")
+_TASK_NAMES = {name: task for task in TASKS for name in (task, squeeze(task))}
+_SESSION_NAME = re.compile(rf"subject-(\w+)_task-({'|'.join(_TASK_NAMES)})_data|(.+)_({'|'.join(TASKS)})")
 
 
 @dataclass
@@ -91,13 +94,21 @@ def _search(folder: Path, found: Found, visited: set[Path]) -> None:
             _search(path, found, visited)
 
 
+def named_session(path: Path) -> tuple[str, str] | None:
+    """Return the participant and the task, if a file is named as a session log or an export names it."""
+    if (match := _SESSION_NAME.fullmatch(path.stem)) is None:
+        return None
+    participant, task = filter(None, match.groups())
+    return participant, _TASK_NAMES[task]
+
+
 def study_folder(folder: Path) -> Path | None:
     """Return the nearest folder with settings, a roster or an export's description, at or above this one."""
     folder = folder.resolve()
-    marks = (SETTINGS_FILE, f"{SETTINGS_FILE}.txt", "roster.csv", "roster.xlsx", EXPORT_FILE)
+    marks = (ROSTER_FILE, "roster.xlsx", EXPORT_FILE)
     for depth, above in enumerate([folder, *folder.parents]):
         # Much further up, a settings.toml is more likely another program's.
         holds = depth <= 2 or folder.is_relative_to(above / "data")
-        if holds and any((above / mark).is_file() for mark in marks):
+        if holds and (settings_file(above) or any((above / mark).is_file() for mark in marks)):
             return above
     return None

@@ -42,7 +42,10 @@ def _as_text(cells: ExtensionArray) -> Coded:
     else:
         codes, uniques = cells.factorize(use_na_sentinel=False)
         distinct = uniques.to_numpy(dtype=object)
-    texts = [None if blank else cell_text(cell).strip() for cell, blank in zip(distinct, pd.isna(distinct), strict=True)]
+    texts = [
+        None if blank else cell_text(cell).strip()
+        for cell, blank in zip(distinct, pd.isna(distinct), strict=True)
+    ]
     return Coded.of(codes, [text or None for text in texts])
 
 

@@ -20,7 +20,7 @@ from ...stimuli.errors import CitywError
 from ...stimuli.trial import PHASES, TASKS
 from . import cells
 from .convert import REQUIRED, missing_column
-from .files import SESSION_NAME, Found, find_files
+from .files import Found, find_files, named_session
 from .mapping import ColumnMap, our_name, rt_in_seconds
 from .sheet import Coded, Sheet, Source
 
@@ -61,9 +61,7 @@ def read_files(paths: list[Path], columns: Mapping[str, str]) -> Text:
         elif table is not None:
             empty.append(_empty_session(path))
     read = {path.with_suffix(".json") for path in found.tables}
-    empty += [
-        _empty_session(path) for path in sorted(found.sidecars - read) if SESSION_NAME.fullmatch(path.stem)
-    ]
+    empty += [_empty_session(path) for path in sorted(found.sidecars - read) if named_session(path)]
 
     exports = [folder for folder in found.exports if folder not in found.folders]
     if exports and not stack.sources:
@@ -75,14 +73,14 @@ def read_files(paths: list[Path], columns: Mapping[str, str]) -> Text:
 
 
 def _empty_session(path: Path) -> EmptySession:
-    name = SESSION_NAME.match(path.stem)
-    return EmptySession(*(name.groups() if name else (path.stem, "")), file=str(path))  # type: ignore[misc]
+    participant, task = named_session(path) or (path.stem, "")
+    return EmptySession(participant, task, str(path))
 
 
 def _read_trials(path: Path, found: Found, rules: ColumnMap) -> Table | None:
     """Return a data file's rows under our column names, or None for a file about something else."""
     data = _without_torn_row(read_bytes(path), path, found.notes)
-    expected = found.tables[path] or SESSION_NAME.fullmatch(path.stem) is not None
+    expected = found.tables[path] or named_session(path) is not None
     try:
         table = parse_table(data, path, COLUMNS.keys() | rules.names)
     except CitywError:
@@ -170,8 +168,7 @@ def _without_repeated_headers(table: Table) -> Table:
     repeats = {
         place
         for place, row in enumerate(table.rows)
-        if row[0].lower() in first
-        and [our_name(cell) for cell in row[1:]] == table.header[1:]
+        if row[0].lower() in first and [our_name(cell) for cell in row[1:]] == table.header[1:]
     }
     for place in sorted(repeats, reverse=True):
         del table.rows[place], table.lines[place]

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from ...experiment.log import data_path
-from ...experiment.settings import SETTINGS_FILE, Settings, find_settings, section_name
+from ...experiment.settings import SETTINGS_FILE, Settings, find_settings, section_name, settings_file
 from ...experiment.spreadsheet import read_text
 from ...stimuli.errors import CitywError
 from .files import study_folder
@@ -16,6 +16,8 @@ from .load import tidy
 
 SESSION = ["participant", "task"]
 MARKS = ("simulated", "pilot", "incomplete")
+
+Sidecars = dict[tuple[str, str], dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -64,13 +66,9 @@ def select(trials: pd.DataFrame) -> Selection:
     """
     trials = tidy(trials)
     table = sessions(trials)
-    # The lowest rank is nearest to real data. A session that stopped before any answer is no data at all.
-    unanswered = table["incomplete"] & (table["answers"] == 0)
-    rank = 8 * unanswered + 4 * table["simulated"] + 2 * table["pilot"] + table["incomplete"]
-    chosen = rank == (0 if (rank == 0).any() else rank.groupby(table["task"]).transform("min"))
+    chosen = choose_sessions(table)
     marks = [tuple(mark for mark in MARKS if row[mark]) for row in table.to_dict("records")]
     table["reason"] = [", ".join(names) for names in marks]
-    _check_one_design(table[chosen])
 
     left_out = table.loc[~chosen, [*SESSION, "reason"]].to_numpy().tolist()
     left_out += [[participant, task, "no trials"] for participant, task, _ in trials.attrs.get("empty", ())]
@@ -79,6 +77,16 @@ def select(trials: pd.DataFrame) -> Selection:
         pd.DataFrame(sorted(left_out), columns=[*SESSION, "reason"], dtype=str),
         {task: names for task, names, kept in zip(table["task"], marks, chosen, strict=True) if kept},
     )
+
+
+def choose_sessions(table: pd.DataFrame) -> "pd.Series[bool]":
+    """Return which rows of `sessions` are analysed, unless they mix designs."""
+    # The lowest rank is nearest to real data. A session that stopped before any answer is no data at all.
+    unanswered = table["incomplete"] & (table["answers"] == 0)
+    rank = 8 * unanswered + 4 * table["simulated"] + 2 * table["pilot"] + table["incomplete"]
+    chosen = rank == (0 if (rank == 0).any() else rank.groupby(table["task"]).transform("min"))
+    _check_one_design(table[chosen])
+    return chosen
 
 
 def _check_one_design(table: pd.DataFrame) -> None:
@@ -93,7 +101,7 @@ def _check_one_design(table: pd.DataFrame) -> None:
             raise CitywError(f"{task} was run under different designs, so analyse these apart: {listed}")
 
 
-def sidecars(trials: pd.DataFrame) -> dict[tuple[str, str], dict[str, Any]]:
+def sidecars(trials: pd.DataFrame) -> Sidecars:
     """Return the JSON file beside each session's data file, by participant and task, where it has one."""
     found = {}
     for row in sessions(trials).dropna(subset="file").to_dict("records"):
@@ -134,7 +142,7 @@ def study_settings(trials: pd.DataFrame) -> Settings | None:
     studies = {
         f"{folder / SETTINGS_FILE}": find_settings(folder)
         for folder in sorted(filter(None, folders))
-        if any(folder.glob(f"{SETTINGS_FILE}*"))
+        if settings_file(folder)
     }
     if studies:
         return _agreed(studies, "make them alike")

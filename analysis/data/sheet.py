@@ -140,7 +140,9 @@ class Sheet:
                 meanings.append(parser(str(text)))
             except ValueError as error:
                 if (rows := column.codes == len(meanings)).any():
-                    raise CitywError(f"{self.place(int(rows.argmax()))}: {name} {str(text)[:60]!r} {error}") from None
+                    raise CitywError(
+                        f"{self.place(int(rows.argmax()))}: {name} {str(text)[:60]!r} {error}"
+                    ) from None
                 meanings.append(None)
         return meanings
 
