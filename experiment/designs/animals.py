@@ -9,10 +9,11 @@ from ...stimuli.structures import CORRELATED_SETS, ROLES, correlations
 from ...stimuli.trial import HIDDEN, LETTERS, SIDES, STUDY, TEST, Trial
 from .settings import AnimalsSettings
 
-# Columns of the 27-run orthogonal array, as coefficients of (x, y, z) modulo 3. Any two are
-# uncorrelated, and among the first four no two together predict a third.
-_COLUMNS = ((1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 1), (1, 2, 0), (1, 1, 2))
+# The 13 columns of the 27-run orthogonal array: sums of multiples of x, y and z, modulo 3.
 _RUNS = tuple(itertools.product(range(3), repeat=3))
+_COLUMNS = tuple(
+    tuple((a * x + b * y + c * z) % 3 for x, y, z in _RUNS) for a, b, c in _RUNS if (a or b or c) == 1
+)
 
 
 def trials(settings: AnimalsSettings, condition: str, random: Random) -> list[Trial]:
@@ -48,18 +49,13 @@ def _factors(condition: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
 
 def _study_items(condition: str, orthogonal: bool, random: Random) -> list[str]:
     factors, factor_of = _factors(condition)
-    if orthogonal:
-        columns = random.sample(_COLUMNS[: len(factors)], len(factors))
-        relabel = [random.sample(LETTERS, 3) for _ in factors]
-        rows = [
-            tuple(
-                letters[(a * x + b * y + c * z) % 3]
-                for (a, b, c), letters in zip(columns, relabel, strict=True)
-            )
-            for x, y, z in _RUNS
+    rows = [] if orthogonal else list(itertools.product(LETTERS, repeat=len(factors)))
+    # A few choices of columns repeat nine items three times.
+    while len(set(rows)) < len(_RUNS):
+        columns = [
+            itemgetter(*column)(random.sample(LETTERS, 3)) for column in random.sample(_COLUMNS, len(factors))
         ]
-    else:
-        rows = list(itertools.product(LETTERS, repeat=len(factors)))
+        rows = list(zip(*columns, strict=True))
     return ["".join([row[factor] for factor in factor_of]) for row in random.sample(rows, len(_RUNS))]
 
 
