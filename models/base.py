@@ -46,6 +46,13 @@ class Parameter:
         )
         return np.minimum(self.low + above, self.high)
 
+    def slope(self, value: Floats) -> Floats:
+        """Return how fast the parameter changes along the search scale, at a value."""
+        span = self.high - self.low
+        if self.knee is None:
+            return np.full_like(value, span)
+        return (value - self.low + self.knee) * math.log1p(span / self.knee)
+
     def to_unit(self, value: Floats | float) -> Floats:
         """Map from the parameter's own scale to the search scale."""
         span, above = self.high - self.low, np.clip(value, self.low, self.high) - self.low
@@ -118,3 +125,19 @@ class Model:
         """Return predictions shaped (people, trials), from one value, or one a person, for each parameter."""
         shaped = {name: np.reshape(np.asarray(value, float), (-1, 1, 1)) for name, value in values.items()}
         return self.learn(data, shaped)(shaped)[:, 0]
+
+    def population(
+        self, task: str, centre: Mapping[str, float], spread: float, people: int, random: np.random.Generator
+    ) -> dict[str, Floats]:
+        """Draw each person's parameters around `centre` (and the defaults, for those it does not name).
+
+        Those that are fitted for each person vary: the log odds of their place between the bounds is
+        normal with standard deviation `spread`, so 0.4 is about 40% for a parameter near its lower bound.
+        """
+        use = self.use(task)
+        values = {name: np.full(people, value) for name, value in {**use.defaults, **centre}.items()}
+        for name in (use.personal or use.free) if spread else ():
+            low, high = self.parameter(name).low, self.parameter(name).high
+            above = (values[name] - low) * np.exp(spread * random.standard_normal(people))
+            values[name] = low + (high - low) * above / (above + high - values[name])
+        return values

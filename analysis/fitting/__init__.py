@@ -1,0 +1,1 @@
+"""Finding parameters: for each person, for the group, and for the population."""

@@ -1,0 +1,124 @@
+"""Maximum-likelihood fits to each person's own trials."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...models.arrays import Floats
+from ...models.base import Model
+from ...models.compiled import cores, on_all_cores
+from ...models.encoding import Encoded, take
+from ...models.responses import expected
+from ...stimuli.trial import CITY_W
+from .losses import CHOICES, RATINGS
+from .problem import Problem
+from .search import Found, search
+
+FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Responses:
+    """One task's trials for several people, and their responses: ratings from 0 to 1, or 1 where correct."""
+
+    task: str
+    data: Encoded
+    observed: Floats  # (people, trials), 0 where there is no response
+    weight: Floats  # 1 where there is one
+
+    def take(self, people: object) -> "Responses":
+        """Return the same for some of the people."""
+        return take(self, people)
+
+
+@dataclass(frozen=True)
+class PersonFits:
+    """One model's fit to each person."""
+
+    problem: Problem
+    points: Floats  # (people, 1, parameters)
+    log_likelihood: Floats
+
+    @property
+    def aic(self) -> Floats:
+        """Return each person's AIC."""
+        return 2 * len(self.problem.parameters) - 2 * self.log_likelihood
+
+    @property
+    def bic(self) -> Floats:
+        """Return each person's BIC. Only trials with a response count toward n."""
+        return np.asarray(len(self.problem.parameters) * np.log(self.problem.weight.sum(axis=1)) - 2 * self.log_likelihood)
+
+    @property
+    def estimates(self) -> dict[str, Floats]:
+        """Return each fitted parameter, with a value for each person."""
+        values = self.problem.values(self.points)
+        return {parameter.name: values[parameter.name].ravel() for parameter in self.problem.parameters}
+
+    def expected(self, task: str) -> Floats:
+        """Return each trial's fitted rating or P(correct)."""
+        return expected(task, self.problem.predict(self.points), self.problem.values(self.points))[:, 0]
+
+
+def person_problem(responses: Responses, model: Model, hold: Mapping[str, float]) -> Problem:
+    """Return the problem of fitting a model to each person."""
+    use = model.use(responses.task)
+    free = [model.parameter(name) for name in use.personal or use.free if name not in hold]
+    free = [replace(parameter, default=use.defaults[parameter.name]) for parameter in free]
+    return Problem(
+        learn=model.learn,
+        data=responses.data,
+        observed=responses.observed,
+        weight=responses.weight,
+        loss=RATINGS if responses.task == CITY_W else CHOICES,
+        early=tuple(parameter for parameter in free if parameter.name not in use.late),
+        late=tuple(parameter for parameter in free if parameter.name in use.late),
+        held={name: hold.get(name, value) for name, value in use.defaults.items() if name not in [p.name for p in free]},
+    )
+
+
+def fit_people(
+    responses: Responses,
+    model: Model,
+    hold: Mapping[str, float],
+    effort: float = 1.0,
+    advance: Callable[[float], None] = lambda share: None,
+) -> PersonFits:
+    """Fit each person. A person's result does not depend on who else is fitted, or on the number of cores."""
+    problem, people = person_problem(responses, model, hold), len(responses.observed)
+    # Batches bound the memory that the candidates' predictions take.
+    most = max(1, round((12 / len(problem.early) ** 2 if problem.early else 128) / effort))
+    batches = np.array_split(np.arange(people), min(people, cores() * -(-people // (most * cores()))))
+
+    def fit_batch(rows: object) -> Found:
+        found = _fit(responses.take(rows), model, hold, effort)
+        advance(len(found.loss) / people)
+        return found
+
+    points, loss = map(np.concatenate, zip(*on_all_cores(fit_batch, batches), strict=True))
+    return PersonFits(problem, points, -loss[:, 0])
+
+
+def _fit(responses: Responses, model: Model, hold: Mapping[str, float], effort: float) -> Found:
+    problem = person_problem(responses, model, hold)
+    starts = [problem.screen(problem.point({}))[0]]
+    if model.contains and any(parameter.name in model.contains[1] for parameter in problem.parameters):
+        # Starting from the simpler model's optimum guarantees a fit at least as good.
+        simpler, neutral = model.contains[0](), model.contains[1]
+        values = person_problem(responses, simpler, hold).values(_fit(responses, simpler, hold, effort).points)
+        starts.append(problem.point({name: value.ravel() for name, value in values.items()} | dict(neutral)))
+    return search(problem, np.hstack(starts), effort)
+
+
+def cross_validated_error(
+    responses: Responses, model: Model, hold: Mapping[str, float], advance: Callable[[float], None]
+) -> Floats:
+    """Return each person's mean squared error on responses left out of the fit, over five interleaved folds."""
+    people = len(responses.observed)
+    folded = responses.take(np.arange(people).repeat(FOLDS))
+    left_out = folded.weight.cumsum(axis=1) % FOLDS == np.tile(np.arange(FOLDS), people)[:, None]
+    effort = 0.2 / max(1, len(person_problem(responses, model, hold).early))
+    fits = fit_people(replace(folded, weight=folded.weight * ~left_out), model, hold, effort, advance)
+    squares = (fits.expected(responses.task) - folded.observed) ** 2 * folded.weight * left_out
+    return np.asarray(squares.reshape(people, -1).sum(axis=1) / responses.weight.sum(axis=1))
