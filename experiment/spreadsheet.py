@@ -166,14 +166,12 @@ def _sheets(data: bytes, path: str | Path) -> dict[str, list[list[str]]]:
         if data.startswith(_ZIP):
             _check_size(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()), path)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        sheets = (book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names)
         return {
-            title: [
-                list(map(cell_text, row))
-                for row in book.get_sheet_by_name(title).to_python(skip_empty_area=False)
-            ]
-            for title in book.sheet_names
+            sheet.name: [list(map(cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+            for sheet in sheets
         }
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, UnicodeError) as error:
         raise CitywError(f"{path}: is a damaged or protected workbook ({error})") from None
 
 

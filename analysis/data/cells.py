@@ -19,7 +19,7 @@ _SEPARATORS = re.compile(r"[\s_.\-\u2010-\u2015]+")
 
 def squeeze(text: str) -> str:
     """Return what is left of a name without letter case and separators: `City W` is `cityw`."""
-    return _SEPARATORS.sub("", text).casefold()
+    return _SEPARATORS.sub("", unicodedata.normalize("NFKC", text)).casefold()
 
 
 def is_missing(text: str) -> bool:
@@ -45,7 +45,7 @@ def label(text: str) -> str | None:
 def number(text: str) -> float | None:
     """Parse a number with a decimal point or a decimal comma."""
     try:
-        value = float(text.replace(",", "."))
+        value = float(text.replace(",", ".").replace("．", "."))
     except ValueError:
         value = math.nan
     if math.isfinite(value) and "_" not in text:

@@ -52,6 +52,12 @@ def check_whole_sessions(sheet: Sheet) -> None:
         (expected > 1) & np.roll(sheet["last"].equals(True), 1),
         lambda row: f"{describe(sheet, row)} goes on after the trial that is marked last",
     )
+    # A spreadsheet pads a torn row with empty cells, and a rating of 65 may have become 6.
+    logged = sheet["format"].filled
+    sheet.refuse(
+        ~logged & anywhere(group(sheet.session, sheet.source), logged),
+        lambda _: "has no format, unlike the rows around it; if a power cut tore this row, delete it",
+    )
     city_w = sheet.of_task(CITY_W)
     _check_blocks(city_w)
     _check_shares(city_w)

@@ -55,9 +55,15 @@ def find_files(paths: list[Path]) -> Found:
             _search(path, found, visited)
         elif not path.exists():
             raise CitywError(f"{path}: no such file or folder")
-        # A shell's * also names the sidecars, the roster and Excel's lock files.
-        elif len(paths) == 1 or (path.suffix.lower() in _TABLES + _UNREADABLE and not _is_stray(path)):
+        elif len(paths) == 1:
             found.tables[path] = True
+        # A shell's * also names the sidecars, the roster, the launchers and Excel's lock files.
+        elif _is_stray(path) or path.suffix == ".json":
+            continue
+        elif path.suffix.lower() in ("", *_TABLES, *_UNREADABLE):
+            found.tables[path] = True
+        else:
+            found.notes.append(f"{path}: not read, as it is not a table")
     return found
 
 

@@ -14,12 +14,12 @@ from pathlib import Path
 from ...experiment.columns import COLUMNS
 from ...experiment.spreadsheet import Table
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import ANIMALS, CITY_W, PHASES, SORT, STUDY, TEST
+from ...stimuli.trial import ANIMALS, CITY_W, SORT, STUDY, TASK_FIELDS, TEST
 from . import cells
 
 SKIP, FILE, ROW, AUTO = "SKIP", "FILE", "ROW", "AUTO"
 _OURS = {cells.squeeze(name): name for name in COLUMNS}
-_STIMULI = ("couplet", "feature_1", "feature_2", "item", "left", "right")
+_TRIAL_FIELDS = {name for fields in TASK_FIELDS.values() for name in fields}
 _ONLY_AT_TEST = {cells.squeeze(CITY_W): "observed", ANIMALS: "left", SORT: "item"}
 # One answer, as Builder and jsPsych wrap it: ['f'] or {"Q0":"75"}.
 _WRAPPED = re.compile(r"""(?:\[|\{"[^"]*":)\s*['"]?([^'",]*)['"]?\s*[\]}]""")
@@ -77,7 +77,7 @@ class ColumnMap:
             if row is not None:
                 kept[line] = row
         if table.rows and not kept:
-            raise CitywError(f"{path}: no row is left that has any of {', '.join(_STIMULI)}; check --column")
+            raise CitywError(f"{path}: no row has an item or features, or all are skipped; check --column")
 
         rows = list(kept.values())
         self._fill_in(rows, path)
@@ -101,14 +101,12 @@ class ColumnMap:
                     raise ValueError(f"two columns give its {name}: {row[name]!r} and {cell!r}")
             elif name and cell and cells.is_missing(row[name]):
                 row[name] = cell
+        if not _is_trial(row):
+            return None
         for name, values in self._values.items():
             if name in row:
                 row[name] = values.get(row[name].casefold(), row[name])
-        shown = any(not cells.is_missing(row.get(name, "")) for name in _STIMULI)
-        # An answer without a stimulus is kept, so that the checks refuse it.
-        answered = row.get("phase", "").lower() in PHASES and not cells.is_missing(row.get("response", ""))
-        constant_phase = "" in self._values.get("phase", {})
-        return row if SKIP not in row.values() and (shown or (answered and not constant_phase)) else None
+        return None if SKIP in row.values() else row
 
     def _fill_in(self, rows: list[Row], path: Path) -> None:
         counts: Counter[tuple[str, str]] = Counter()
@@ -123,6 +121,12 @@ class ColumnMap:
                 row["trial"] = str(counts[_session(row)])
         if "trial" in self._renames.values():
             _count_from_one(rows)
+
+
+def _is_trial(row: Row) -> bool:
+    """Instruction screens have none of a trial's fields. A row with only some is kept, to be refused."""
+    given = {name for name, cell in row.items() if not cells.is_missing(cell)}
+    return bool(given & _TRIAL_FIELDS) or (row.get("phase", "").lower() == TEST and "response" in given)
 
 
 def _session(row: Row) -> tuple[str, str]:

@@ -30,6 +30,7 @@ _LOG_HEADER = re.compile(rb"participant,task,[a-z_0-9,]*,last,[a-z_,]*,format\r?
 # A roster or a table of ages has none of these.
 _ONLY_IN_TRIALS = {"trial", "phase", "response", "feature_1", "item", "correct_response"}
 _OTHER_PROGRAMS = re.compile(r"trial_index|.*\.thisn|psychopyversion")
+_TRIAL_HEADING = re.compile(rb'(?i)[,;\t"]trial[,;\t"]')
 _JSPSYCH = {"trial_type", "time_elapsed"}
 
 
@@ -63,7 +64,8 @@ def read_files(paths: list[Path], columns: Mapping[str, str]) -> Text:
     read = {path.with_suffix(".json") for path in found.tables}
     empty += [_empty_session(path) for path in sorted(found.sidecars - read) if named_session(path)]
 
-    exports = [folder for folder in found.exports if folder not in found.folders]
+    searched = {folder.resolve() for folder in found.folders}
+    exports = [folder for folder in found.exports if folder.resolve() not in searched]
     if exports and not stack.sources:
         return read_files([*exports, *paths], columns)
     found.notes += [f"{folder}: not read, as an export repeats other data" for folder in exports]
@@ -85,7 +87,7 @@ def _read_trials(path: Path, found: Found, rules: ColumnMap) -> Table | None:
         table = parse_table(data, path, COLUMNS.keys() | rules.names)
     except CitywError:
         # A lab's notes may be in any encoding, and owe nothing to CSV's rules for quotes.
-        if expected or path.suffix.lower() not in (".txt", ".dat") or b"trial" in data[:2000].lower().split():
+        if expected or path.suffix.lower() not in (".txt", ".dat") or _TRIAL_HEADING.search(data[:5000]):
             raise
         table = Table([], [], [], {})
     table = replace(table, header=list(map(our_name, table.header)))
@@ -139,7 +141,9 @@ def _check_version(table: Table, path: Path) -> None:
     if "format" not in table.header:
         return
     place = table.header.index("format")
-    versions = [row[place] for row in table.rows]
+    # A row of totals has no task, and its sum is no version.
+    task = table.header.index("task") if "task" in table.header else place
+    versions = [row[task] and row[place] for row in table.rows]
     for text in dict.fromkeys(versions):
         version = 0
         with suppress(ValueError):

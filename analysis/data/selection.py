@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...experiment.log import data_path
 from ...experiment.settings import SETTINGS_FILE, Settings, find_settings, section_name, settings_file
-from ...experiment.spreadsheet import read_text
+from ...experiment.sidecar import Sidecar
 from ...stimuli.errors import CitywError
 from .files import study_folder
 from .load import tidy
@@ -106,28 +106,25 @@ def sidecars(trials: pd.DataFrame) -> Sidecars:
     found = {}
     for row in sessions(trials).dropna(subset="file").to_dict("records"):
         file, ours = Path(row["file"]), pd.notna(row["format"])
+        # A file may hold many sessions, or be a renamed copy.
+        same = {key: row[key] for key in (["session"] if ours and pd.notna(row["session"]) else SESSION)}
         for path in (file, data_path(file.parent, row["participant"], row["task"])):
-            content = _read_json(path.with_suffix(".json"), ours)
-            # A file may hold many sessions, and a sidecar may outlive its session.
-            same = (
-                {"session": row["session"]}
-                if pd.notna(row["session"])
-                else {key: row[key] for key in SESSION}
-            )
-            if "settings" in content and same.items() <= content.items():
+            content = read_sidecar(path, ours)
+            if same.items() <= content.items():
                 found[row["participant"], row["task"]] = content
                 break
     return found
 
 
-def _read_json(path: Path, ours: bool) -> dict[str, Any]:
+def read_sidecar(data_file: Path, ours: bool) -> dict[str, Any]:
+    """Return a data file's sidecar, or nothing. Beside another program's file, JSON may be anything."""
+    path = data_file.with_suffix(".json")
     try:
-        content = json.loads(read_text(path)) if path.is_file() else {}
-    except ValueError:
+        return Sidecar.read(path).model_dump(mode="json", exclude_unset=True) if path.is_file() else {}
+    except CitywError:
         if ours:
-            raise CitywError(f"{path}: is damaged; restore it, or delete it to analyse without it") from None
+            raise
         return {}
-    return content if isinstance(content, dict) else {}
 
 
 def study_settings(trials: pd.DataFrame) -> Settings | None:
@@ -148,20 +145,14 @@ def study_settings(trials: pd.DataFrame) -> Settings | None:
         return _agreed(studies, "make them alike")
 
     recorded = sidecars(select(trials).trials)
+    # Most sessions have the same settings, so each version is parsed once.
     distinct = {(task, json.dumps(content["settings"])): who for (who, task), content in recorded.items()}
-    parsed = {(task, who): _parse_settings(text, who) for (task, text), who in distinct.items()}
+    parsed = {(task, who): Settings.model_validate_json(text) for (task, text), who in distinct.items()}
     if not parsed:
         return None
     named = {f"the {task} sidecar of {who}": settings for (task, who), settings in parsed.items()}
     designs = {section_name(task): getattr(one, section_name(task)) for (task, _), one in parsed.items()}
     return _agreed(named, f"put the {SETTINGS_FILE} to use beside the data").model_copy(update=designs)
-
-
-def _parse_settings(text: str, participant: str) -> Settings:
-    try:
-        return Settings.model_validate_json(text)
-    except ValueError:
-        raise CitywError(f"the sidecar of {participant!r} has damaged settings, or newer ones") from None
 
 
 def _agreed(candidates: dict[str, Settings], remedy: str) -> Settings:

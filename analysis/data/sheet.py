@@ -1,6 +1,7 @@
 """Columns held as codes, so that each distinct cell is parsed once and each check is one array operation."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -130,6 +131,11 @@ class Sheet:
         column = self[name] if rows is None else self[name].only(rows)
         if column.values.dtype != object:
             return column
+        # Plain numbers, which every parser reads alike, are converted in one go.
+        with suppress(ValueError):
+            plain = column.values.astype(float)
+            if np.isfinite(plain[1:]).all() and "_" not in "".join(column.values[1:]):
+                return Coded(column.codes, plain)
         column = Coded(column.codes, np.array(self._meanings(name, column, parser), dtype=float))
         return column.only(~np.isnan(column.numbers()))
 
@@ -149,7 +155,7 @@ class Sheet:
 
 def group(first: Codes, second: Codes) -> Codes:
     """Return a code for each combination of two columns of codes."""
-    pairs = first * (second.max(initial=0) + 1) + second
+    pairs: Codes = first * (second.max(initial=0) + 1) + second
     # Codes index arrays, so they must stay small.
     return pairs if pairs.max(initial=0) < 4 * len(pairs) else pd.factorize(pairs)[0]
 

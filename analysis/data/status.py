@@ -16,7 +16,7 @@ from ...stimuli.errors import CitywError
 from ...stimuli.trial import TASKS
 from .files import EXPORT_FILE, Paths, as_paths, study_folder
 from .load import Loaded, load_all, no_data
-from .selection import choose_sessions, sessions, sidecars
+from .selection import choose_sessions, read_sidecar, sessions, sidecars
 from .timing import session_timing
 
 COMPLETE, PARTIAL, MISSING, REPLACED, WITHDRAWN, PILOT, SIMULATED = STATES = (
@@ -180,8 +180,10 @@ def _people(loaded: Loaded, table: pd.DataFrame, roster: list[Slot]) -> list[_Pe
 
     for name in loaded.found.withdrawn:
         named(name).kind = WITHDRAWN
-    for name, task, _ in loaded.empty:
+    for name, task, file in loaded.empty:
         named(name).trials[task] = 0
+        if read_sidecar(Path(file), ours=False).get(PILOT):
+            named(name).kind = PILOT
     real = set(table.loc[~table[SIMULATED] & ~table[PILOT], "participant"])
     for row in table.to_dict("records"):
         name, task = row["participant"], row["task"]

@@ -56,6 +56,7 @@ def session_timing(trials: pd.DataFrame, recorded: Sidecars) -> pd.DataFrame:
 
 def _refresh_rate(sidecar: dict[str, Any], sitting: int) -> float:
     for part in [*sidecar.get("sittings", [])[sitting - 1 : sitting], sidecar]:
-        if rate := (part.get("screen") or {}).get("refresh_rate"):
+        rate = (part.get("screen") or {}).get("refresh_rate")
+        if isinstance(rate, int | float) and rate > 0:
             return float(rate)
     return DEFAULT_REFRESH_RATE
