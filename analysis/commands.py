@@ -1,5 +1,218 @@
-"""Commands."""
+"""The commands that run models. Imports are inside them, so that --help is quick."""
+
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
+from ..stimuli.errors import CitywError
+from .data_commands import ColumnOption, parse_columns
+
 app = typer.Typer()
+
+Out = Annotated[
+    Path, typer.Option(metavar="DIR", help="Where to write. Only this command's own files are replaced.")
+]
+Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
+Study = Annotated[
+    Path | None,
+    typer.Option(metavar="PATH", help="A study folder or settings file. Default: the current folder's."),
+]
+ExtraModels = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--model", metavar="NAME", help="One more model, by name or as a .py file. May be repeated."
+    ),
+]
+Assignments = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="A parameter's value. May be repeated."),
+]
+Spread = Annotated[
+    float, typer.Option(metavar="X", help="How much parameters vary between people: 0.4 is about 40%.")
+]
+Noise = Annotated[
+    float, typer.Option(metavar="X", help="The standard deviation of ratings, on a scale from 0 to 1.")
+]
+Studies = Annotated[int, typer.Option(metavar="N", help="Simulated studies for each generating model.")]
+Workers = Annotated[
+    int | None, typer.Option(metavar="N", help="Processes to use. Default: one for each core.")
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Send the jobs to this Dask scheduler (needs the cluster extra)."),
+]
+
+
+def _assignments(given: list[str] | None) -> dict[str, Any]:
+    values: dict[str, Any] = {}
+    for assignment in given or []:
+        name, _, value = (part.strip() for part in assignment.partition("="))
+        if not name or not value:
+            raise CitywError(f"--set {assignment}: write NAME=VALUE, such as beta=0.1")
+        if values.setdefault(name, value) != value:
+            raise CitywError(f"--set gives {name} as both {values[name]} and {value}")
+    return values
+
+
+def _settings(study: Path | None) -> Any:
+    from ..experiment.settings import find_settings
+    from .library import as_settings
+
+    return as_settings(study) if study else find_settings(Path())
+
+
+def _finish(result: Any, out: Path) -> None:
+    from .terminal import say
+
+    result.save(out)
+    result.show()
+    say(f"Wrote {out / 'report.html' if hasattr(result, 'trials') else out}")
+
+
+@app.command()
+def demo(out: Out = Path("demo")) -> None:
+    """Simulate a study of City W and the animals, and analyse it."""
+    from .demo import demo_trials
+    from .pipeline import analyze
+
+    _finish(analyze(demo_trials(out), progress=True), out)
+
+
+@app.command()
+def simulate(
+    task: Annotated[str, typer.Argument(metavar="TASK", help="city-w, animals, sort or six-types.")],
+    model: Annotated[
+        str, typer.Option(metavar="NAME", help="A model's name, or a .py file that defines one.")
+    ],
+    participants: Annotated[int, typer.Option(metavar="N", help="They take the conditions in turn.")] = 1,
+    seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same files.")] = None,
+    data: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("simulated"),
+    assignments: Assignments = None,
+    condition: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Give everyone this condition.")
+    ] = None,
+    spread: Spread = 0.0,
+    study: Study = None,
+) -> None:
+    """Make participants from a model, through the same loop and writer as people."""
+    from ..experiment.simulate import simulate_rows
+    from .progress import stage
+    from .terminal import say
+
+    with stage("Simulating", participants > 100) as advance:
+        sessions = simulate_rows(
+            task,
+            model,
+            participants,
+            seed=seed,
+            settings=_settings(study),
+            condition=condition,
+            spread=spread,
+            parameters=_assignments(assignments),
+            folder=data,
+            advance=advance,
+        )
+        trials = sum(map(len, sessions))
+    say(f"Wrote {data}. Simulated participants: {participants}, with {trials:,} trials.")
+
+
+@app.command()
+def analyze(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[PATH]...", help="Study folders, data folders or files. Default: data."),
+    ] = None,
+    out: Out = Path("results"),
+    models: ExtraModels = None,
+    study: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="Take exclusion rules from this study folder or settings file."),
+    ] = None,
+    seed: Seed = 0,
+    column: ColumnOption = None,
+) -> None:
+    """Fit and compare the models, print the tables and write the report."""
+    from .data.load import load
+
+    trials = load(paths or [Path("data")], parse_columns(column))
+    from .pipeline import analyze
+
+    _finish(analyze(trials, models=models or (), settings=study, seed=seed, progress=True), out)
+
+
+@app.command()
+def reproduce(out: Out = Path("reproduction"), seed: Seed = 0) -> None:
+    """Compute every model result in the two papers, beside the published value."""
+    from .simulations.reproduction import reproduce
+
+    _finish(reproduce(seed=seed, progress=True), out)
+
+
+@app.command()
+def recover(
+    task: Annotated[str, typer.Argument(metavar="[TASK]", help="city-w, animals or six-types.")] = "city-w",
+    participants: Annotated[int, typer.Option(metavar="N", help="People in each study.")] = 42,
+    studies: Studies = 20,
+    models: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--model", metavar="NAME", help="Use just these models, by name or file. May be repeated."
+        ),
+    ] = None,
+    noise: Noise = 0.2,
+    spread: Spread = 0.4,
+    study: Study = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    out: Out = Path("recovery"),
+) -> None:
+    """Simulate the study's design: does the verdict name the true model, and do parameters come back?"""
+    from .simulations.recovery import recover
+
+    result = recover(
+        task,
+        participants=participants,
+        studies=studies,
+        models=models,
+        noise=noise,
+        spread=spread,
+        settings=_settings(study),
+        seed=seed,
+        workers=workers,
+        scheduler=scheduler,
+        progress=True,
+    )
+    _finish(result, out)
+
+
+@app.command()
+def power(
+    participants: Annotated[
+        list[int] | None, typer.Option(metavar="N", help="A number of people to try. May be repeated.")
+    ] = None,
+    studies: Studies = 20,
+    noise: Noise = 0.2,
+    spread: Spread = 0.4,
+    study: Study = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    out: Out = Path("power"),
+) -> None:
+    """Show how many people give the right verdict, and detect the Structured advantage."""
+    from .simulations.power import SIZES, power
+
+    result = power(
+        participants or SIZES,
+        studies=studies,
+        noise=noise,
+        spread=spread,
+        settings=_settings(study),
+        seed=seed,
+        workers=workers,
+        scheduler=scheduler,
+        progress=True,
+    )
+    _finish(result, out)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..stimuli.errors import CitywError, choose
+from ..stimuli.errors import CitywError
 from .arrays import Floats, Values
 
 # From the parameters to predictions shaped (people, candidates, trials).
@@ -28,6 +28,12 @@ class Parameter:
     high: float
     knee: float | None = None
 
+    def __post_init__(self) -> None:
+        if not self.low <= self.default <= self.high:
+            raise CitywError(
+                f"the default of {self.name} must lie between its bounds, {self.low} and {self.high}"
+            )
+
     def checked(self, value: object) -> float:
         """Return a user's value as a number within the bounds."""
         try:
@@ -37,6 +43,10 @@ class Parameter:
         if not self.low <= number <= self.high:
             raise CitywError(f"{self.name} must be a number from {self.low:g} to {self.high:g}, not {value}")
         return number
+
+    def fixed_at(self, value: float) -> "Parameter":
+        """Return the same parameter with no room to move."""
+        return Parameter(self.name, value, value, value)
 
     def from_unit(self, unit: Floats) -> Floats:
         """Map from the search scale to the parameter's own."""
@@ -55,7 +65,7 @@ class Parameter:
 
     def to_unit(self, value: Floats | float) -> Floats:
         """Map from the parameter's own scale to the search scale."""
-        span, above = self.high - self.low, np.clip(value, self.low, self.high) - self.low
+        span, above = self.high - self.low or 1.0, np.clip(value, self.low, self.high) - self.low
         return np.asarray(
             above / span if self.knee is None else np.log1p(above / self.knee) / math.log1p(span / self.knee)
         )
@@ -77,10 +87,14 @@ class Model:
     """A model of category learning. Subclasses give `name`, `parameters`, `uses` and `learn`."""
 
     name: ClassVar[str]
-    title: ClassVar[str] = ""
+    title: ClassVar[str]  # for tables and figures; by default the name
     parameters: ClassVar[tuple[Parameter, ...]]
     # A simpler model that this one contains, and the values at which it does.
     contains: ClassVar[tuple[type["Model"], Mapping[str, float]] | None] = None
+
+    def __init_subclass__(cls) -> None:
+        if "name" in vars(cls) and "title" not in vars(cls):
+            cls.title = cls.name
 
     def uses(self) -> Mapping[str, Use]:
         """Return the tasks that the model can do."""
@@ -98,7 +112,7 @@ class Model:
         """Return the pile of each of `SORT_ITEMS`, shaped (people, items), if the model can do the sort."""
         raise NotImplementedError
 
-    def with_options(self, options: dict[str, Any]) -> "Model":
+    def with_options(self, options: dict[str, Any], tasks: list[str]) -> "Model":
         """Take any options that are not numbers out of `options`, and return the model that they ask for."""
         return self
 
@@ -111,15 +125,6 @@ class Model:
         if task not in self.uses():
             raise CitywError(f"the {self.name} model cannot do {task}: it does {', '.join(self.uses())}")
         return self.uses()[task]
-
-    def checked(self, given: Mapping[str, object], *extra: Parameter) -> dict[str, float]:
-        """Return users' parameter values, after checking names and bounds."""
-        names = [name for use in self.uses().values() for name in use.defaults]
-        known = {name: self.parameter(name) for name in names} | {
-            parameter.name: parameter for parameter in extra
-        }
-        chosen = {choose(f"{self.name} parameter", name, known): value for name, value in given.items()}
-        return {name: known[name].checked(value) for name, value in chosen.items()}
 
     def predict(self, data: Any, values: Mapping[str, Any]) -> Floats:
         """Return predictions shaped (people, trials), from one value, or one a person, for each parameter."""

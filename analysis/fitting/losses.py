@@ -40,7 +40,12 @@ def _guess_offset_and_noise(residual: Floats, weight: Floats) -> list[Floats]:
 
 # The floors keep the likelihood finite for a person who is predicted perfectly, or wrongly with certainty.
 RATINGS = Loss(_RATINGS, (OFFSET, replace(NOISE, low=0.01)), _guess_offset_and_noise, 2e-5)
-CHOICES = Loss(_CHOICES, (replace(LAPSE, low=0.001),), lambda residual, _: [np.full(residual.shape[:2], 0.02)], 2e-5)
+CHOICES = Loss(
+    _CHOICES,
+    (replace(LAPSE, default=0.02, low=0.001),),
+    lambda residual, _: [np.full(residual.shape[:2], 0.02)],
+    2e-5,
+)
 SQUARES = Loss(_SQUARES, (), lambda *_: [], 1e-9)
 
 
@@ -124,7 +129,9 @@ def evaluate(
                     total = 0.0
                     for t in range(trials):
                         total += bend[t] * change[i, t] * change[j, t]
-                    curvature[row, c, i, j] = curvature[row, c, j, i] = total * scale[row, c, i] * scale[row, c, j]
+                    curvature[row, c, i, j] = curvature[row, c, j, i] = (
+                        total * scale[row, c, i] * scale[row, c, j]
+                    )
             if code == _RATINGS:  # the log(noise) term
                 per_unit = scale[row, c, size - 1] * along
                 gradient[row, c, size - 1] += inside * per_unit

@@ -10,12 +10,14 @@ from ...models.base import Model
 from ...models.compiled import cores, on_all_cores
 from ...models.encoding import Encoded, take
 from ...models.responses import expected
-from ...stimuli.trial import CITY_W
+from ...stimuli.trial import ANIMALS, CITY_W
 from .losses import CHOICES, RATINGS
 from .problem import Problem
 from .search import Found, search
 
 FOLDS = 5
+# In the animals task a lapse rate does what a lower d does. Fitting both rewards a model for noise in its predictions.
+ANIMALS_LAPSE = 0.02
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,14 @@ class PersonFits:
     @property
     def aic(self) -> Floats:
         """Return each person's AIC."""
-        return 2 * len(self.problem.parameters) - 2 * self.log_likelihood
+        return 2 * len(self.problem.free) - 2 * self.log_likelihood
 
     @property
     def bic(self) -> Floats:
         """Return each person's BIC. Only trials with a response count toward n."""
-        return np.asarray(len(self.problem.parameters) * np.log(self.problem.weight.sum(axis=1)) - 2 * self.log_likelihood)
+        return np.asarray(
+            len(self.problem.free) * np.log(self.problem.weight.sum(axis=1)) - 2 * self.log_likelihood
+        )
 
     @property
     def estimates(self) -> dict[str, Floats]:
@@ -63,18 +67,22 @@ class PersonFits:
 
 def person_problem(responses: Responses, model: Model, hold: Mapping[str, float]) -> Problem:
     """Return the problem of fitting a model to each person."""
-    use = model.use(responses.task)
-    free = [model.parameter(name) for name in use.personal or use.free if name not in hold]
-    free = [replace(parameter, default=use.defaults[parameter.name]) for parameter in free]
-    return Problem(
+    use, loss = model.use(responses.task), RATINGS if responses.task == CITY_W else CHOICES
+    hold = {"lapse": ANIMALS_LAPSE, **hold} if responses.task == ANIMALS else hold
+    shared = tuple(
+        each.fixed_at(max(hold[each.name], each.low)) if each.name in hold else each
+        for each in loss.parameters
+    )
+    return Problem.of(
+        model,
+        responses.task,
+        use.personal or use.free,
+        hold,
         learn=model.learn,
         data=responses.data,
         observed=responses.observed,
         weight=responses.weight,
-        loss=RATINGS if responses.task == CITY_W else CHOICES,
-        early=tuple(parameter for parameter in free if parameter.name not in use.late),
-        late=tuple(parameter for parameter in free if parameter.name in use.late),
-        held={name: hold.get(name, value) for name, value in use.defaults.items() if name not in [p.name for p in free]},
+        loss=replace(loss, parameters=shared),
     )
 
 
@@ -106,7 +114,9 @@ def _fit(responses: Responses, model: Model, hold: Mapping[str, float], effort: 
     if model.contains and any(parameter.name in model.contains[1] for parameter in problem.parameters):
         # Starting from the simpler model's optimum guarantees a fit at least as good.
         simpler, neutral = model.contains[0](), model.contains[1]
-        values = person_problem(responses, simpler, hold).values(_fit(responses, simpler, hold, effort).points)
+        values = person_problem(responses, simpler, hold).values(
+            _fit(responses, simpler, hold, effort).points
+        )
         starts.append(problem.point({name: value.ravel() for name, value in values.items()} | dict(neutral)))
     return search(problem, np.hstack(starts), effort)
 

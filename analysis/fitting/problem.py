@@ -4,7 +4,7 @@ A row is one person, one fold of a person, or one bootstrap sample. A point is a
 the search scale (0 to 1), and arrays of points are shaped (rows, candidates, parameters).
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,14 +12,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...models.arrays import Booleans, Floats, Values
-from ...models.base import Parameter, Responder
+from ...models.base import Model, Parameter, Responder
 from ...models.encoding import take
 from ...stimuli.errors import CitywError
 from .losses import Loss, evaluate
 
-_FINE_STEP = 1e-6
+FINE_STEP = 1e-6
 # Learning can jump when a parameter changes, so its slope is measured over a wide step.
-_COARSE_STEP = 0.02
+COARSE_STEP = 0.02
 
 
 class Slope(NamedTuple):
@@ -28,6 +28,12 @@ class Slope(NamedTuple):
     loss: Floats
     gradient: Floats
     curvature: Floats
+
+    def variances(self) -> Floats:
+        """Return each parameter's variance on the search scale, if the loss is a negative log likelihood."""
+        return np.einsum(
+            "...ii->...i", np.linalg.inv(self.curvature + 1e-6 * np.eye(self.gradient.shape[-1]))
+        ).clip(0)
 
 
 @dataclass(frozen=True)
@@ -50,9 +56,30 @@ class Problem:
         """Return everything that is fitted."""
         return self.early + self.late + self.loss.parameters
 
+    @property
+    def free(self) -> list[int]:
+        """Return the places of the parameters that have room to move."""
+        return [n for n, parameter in enumerate(self.parameters) if parameter.high > parameter.low]
+
+    @classmethod
+    def of(
+        cls, model: Model, task: str, free: Iterable[str], hold: Mapping[str, float], **parts: Any
+    ) -> "Problem":
+        """Fit the `free` parameters that are not in `hold`, starting from the model's defaults for the task."""
+        use, names = model.use(task), [name for name in free if name not in hold]
+        fitted = [replace(model.parameter(name), default=use.defaults[name]) for name in names]
+        return cls(
+            early=tuple(parameter for parameter in fitted if parameter.name not in use.late),
+            late=tuple(parameter for parameter in fitted if parameter.name in use.late),
+            held={name: hold.get(name, value) for name, value in use.defaults.items() if name not in names},
+            **parts,
+        )
+
     def take(self, rows: Any) -> "Problem":
         """Return the same problem for some of the rows."""
-        return replace(self, data=take(self.data, rows), observed=self.observed[rows], weight=self.weight[rows])
+        return replace(
+            self, data=take(self.data, rows), observed=self.observed[rows], weight=self.weight[rows]
+        )
 
     def point(self, values: Mapping[str, Any]) -> Floats:
         """Return one candidate for each row, from one value, or one a row, for each parameter."""
@@ -82,9 +109,13 @@ class Problem:
         for n, guess in enumerate(guesses, len(self.early + self.late)):
             points[..., n] = self.parameters[n].to_unit(guess)
         stacked = np.array(predicted[None], order="C")
-        return points, self._slope(stacked, points, self.values(points), [], np.ones(points.shape[:2], bool)).loss
+        return points, self._slope(
+            stacked, points, self.values(points), [], np.ones(points.shape[:2], bool)
+        ).loss
 
-    def slopes(self, start: Floats, first: int) -> Callable[[Floats, Booleans], Slope]:
+    def slopes(
+        self, start: Floats, first: int, stride: float = COARSE_STEP
+    ) -> Callable[[Floats, Booleans], Slope]:
         """Return a function for the slope in the parameters from `first` on; the others stay as in `start`."""
         learned = self.learn(self.data, self.values(start)) if first == len(self.early) else None
         moving = range(first, len(self.early + self.late))
@@ -96,7 +127,7 @@ class Problem:
             predicted[0], steps = respond(values), []
             for n in moving:
                 is_early, here = n < len(self.early), points[..., n, None]
-                size = _COARSE_STEP if is_early else _FINE_STEP
+                size = stride if is_early else FINE_STEP
                 step = np.where(here + size > 1, -size, size)
                 moved = values | {self.parameters[n].name: self.parameters[n].from_unit(here + step)}
                 predicted[1 + n - first] = (self.learn(self.data, moved) if is_early else respond)(moved)
@@ -104,14 +135,22 @@ class Problem:
             slope = self._slope(predicted, points, values, steps, active)
             if self.prior is None:
                 return slope
-            away, precision = (points - self.prior[0])[..., first:], self.prior[1][first:]
+            away, precision = points - self.prior[0], self.prior[1]
             return Slope(
-                slope.loss + 0.5 * away**2 @ precision, slope.gradient + away * precision, slope.curvature + np.diag(precision)
+                slope.loss + 0.5 * away**2 @ precision,
+                slope.gradient + (away * precision)[..., first:],
+                slope.curvature + np.diag(precision[first:]),
             )
 
         return slope_at
 
-    def _slope(self, predicted: Floats, points: Floats, values: Values, steps: list[Floats], active: Booleans) -> Slope:
+    def slope(self, points: Floats) -> Slope:
+        """Return the slope in every parameter."""
+        return self.slopes(points, 0)(points, np.ones(points.shape[:2], bool))
+
+    def _slope(
+        self, predicted: Floats, points: Floats, values: Values, steps: list[Floats], active: Booleans
+    ) -> Slope:
         shape, nothing = points.shape[:2], np.empty((*points.shape[:2], 0))
         response = np.concatenate([nothing, *(values[p.name] for p in self.loss.parameters)], axis=-1)
         slopes = [p.slope(values[p.name]) for p in self.loss.parameters]

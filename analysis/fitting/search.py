@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...models.arrays import Floats
-from .problem import Problem, Slope
+from .problem import COARSE_STEP, FINE_STEP, Problem, Slope
 
 _SCREENED, _STARTS, _STEPS = 48, 4, 100
 # Sampled values of the early parameters: at first, and in each round of refinement.
@@ -23,7 +23,10 @@ class Found(NamedTuple):
 
     def best(self, count: int = 1) -> "Found":
         """Keep each row's lowest losses, in order."""
-        rows, order = np.arange(len(self.loss))[:, None], np.argsort(self.loss, axis=1, kind="stable")[:, :count]
+        rows, order = (
+            np.arange(len(self.loss))[:, None],
+            np.argsort(self.loss, axis=1, kind="stable")[:, :count],
+        )
         return Found(self.points[rows, order], self.loss[rows, order])
 
     def joined(self, other: "Found") -> "Found":
@@ -34,27 +37,34 @@ class Found(NamedTuple):
 def spread_evenly(count: int, dimensions: int, skip: int = 0) -> Floats:
     """Return points that fill the unit cube evenly (a Kronecker sequence on the generalised golden ratio)."""
     ratio = max(np.roots([1, *[0] * (dimensions - 1), -1, -1]).real) if dimensions else 1.0
-    return np.asarray((0.5 + np.arange(skip, skip + count)[:, None] / ratio ** np.arange(1, dimensions + 1)) % 1)
+    return np.asarray(
+        (0.5 + np.arange(skip, skip + count)[:, None] / ratio ** np.arange(1, dimensions + 1)) % 1
+    )
 
 
-def descend(problem: Problem, points: Floats, steps: int = _STEPS, *, everything: bool = False) -> Found:
-    """Go downhill by Levenberg-Marquardt steps. Early parameters move only if `everything` does."""
-    first = 0 if everything else len(problem.early)
+def descend(problem: Problem, points: Floats, steps: int = _STEPS, *, stride: float = 0.0) -> Found:
+    """Go downhill by Levenberg-Marquardt steps. Early parameters move only given a `stride` to measure over."""
+    first = 0 if stride else len(problem.early)
     found = Found(points.copy(), np.empty(points.shape[:2]))
     rows, points = np.arange(len(points)), points.copy()
-    slope_at = problem.slopes(points, first)
+    slope_at = problem.slopes(points, first, stride)
     active, damping = np.ones(points.shape[:2], bool), np.full(points.shape[:2], 1e-2)
     here = slope_at(points, active)
     for remaining in range(steps, 0, -1):
         moved, promised = _step(points[..., first:], here, damping)
-        active &= (promised > problem.loss.tolerance * (damping < 1)) & (damping < (1e2 if everything else 1e7))
+        active &= (promised > problem.loss.tolerance * (damping < 1)) & (damping < (1e2 if stride else 1e7))
         busy = active.any(axis=1)
         if not busy.any():
             break
         if remaining > 4 and busy.mean() < 0.6:
             found.points[rows], found.loss[rows] = points, here.loss
-            rows, points, moved, active, damping = (each[busy] for each in (rows, points, moved, active, damping))
-            here, slope_at = Slope(*(part[busy] for part in here)), problem.take(rows).slopes(points, first)
+            rows, points, moved, active, damping = (
+                each[busy] for each in (rows, points, moved, active, damping)
+            )
+            here, slope_at = (
+                Slope(*(part[busy] for part in here)),
+                problem.take(rows).slopes(points, first, stride),
+            )
         trial = np.concatenate([points[..., :first], moved], axis=-1)
         there = slope_at(trial, active)
         better = active & (there.loss < here.loss)
@@ -79,7 +89,7 @@ def _step(points: Floats, here: Slope, damping: Floats) -> tuple[Floats, Floats]
 def search(problem: Problem, starts: Floats, effort: float = 1.0) -> Found:
     """Return each row's global optimum, which is never worse than a descent from any of `starts`."""
     early, late = len(problem.early), len(problem.late)
-    points = starts[:, :1].repeat(round(_SCREENED * effort ** 0.5 if early else _SCREENED * effort), axis=1)
+    points = starts[:, :1].repeat(round(_SCREENED * effort**0.5 if early else _SCREENED * effort), axis=1)
     points[..., early : early + late] = spread_evenly(points.shape[1], late)
     screened = Found(*problem.screen(points)).best(1 if early else max(1, round(_STARTS * effort)))
     found = descend(problem, np.hstack([starts, screened.points]), round(_STEPS * max(effort, 1)))
@@ -104,7 +114,21 @@ def _sample_early(problem: Problem, best: Found, effort: float) -> Found:
         # Each leader competes with its own children first, so that one peak cannot crowd out the rest.
         rows, width = len(points) * found.loss.shape[1], points.shape[2]
         families = Found(found.points.reshape(rows, 1, width), found.loss.reshape(rows, 1))
-        heads = families.joined(Found(tried.points.reshape(rows, -1, width), tried.loss.reshape(rows, -1))).best()
+        heads = families.joined(
+            Found(tried.points.reshape(rows, -1, width), tried.loss.reshape(rows, -1))
+        ).best()
         found = Found(heads.points.reshape(found.points.shape), heads.loss.reshape(found.loss.shape))
         found, radius = found.best(max(2, round(0.75 * found.loss.shape[1]))), radius * 0.4 ** (1 / early)
-    return descend(problem, found.points).best()
+    found = descend(problem, found.points)
+    # Between its jumps the loss is smooth, and in several dimensions sampling alone ends short of the bottom.
+    return (descend(problem, found.points, 30, stride=FINE_STEP) if early > 1 else found).best()
+
+
+def search_broadly(problem: Problem, start: Floats) -> Found:
+    """Search a loss that averages many learners, and so is jagged only on a small scale."""
+    points = start.repeat(_SCREENED, axis=1)
+    points[:, 1:, : len(problem.early)] = spread_evenly(_SCREENED - 1, len(problem.early))
+    found = descend(problem, points, 5).best(_STARTS)
+    for steps, kept in ((3, 2), (5, 1), (12, 1)):
+        found = descend(problem, found.points, steps, stride=COARSE_STEP).best(kept)
+    return descend(problem, found.points)

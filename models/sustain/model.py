@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ...stimuli.errors import choose
+from ...stimuli.errors import CitywError, choose
 from ...stimuli.structures import SORT_ITEMS
 from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
 from ..arrays import Floats, Integers, Values
@@ -50,11 +50,15 @@ class Sustain(Model):
             SIX_TYPES: Use(SUPERVISED, tuple(SUPERVISED), ("d",)),
         }
 
-    def with_options(self, options: dict[str, Any]) -> Model:
+    def with_options(self, options: dict[str, Any], tasks: list[str]) -> Model:
         """`recruitment` picks the rule for the six types."""
         if "recruitment" not in options:
             return self
         rule = choose("recruitment rule", str(options.pop("recruitment")), RULES)
+        if rule == "error" and SIX_TYPES not in tasks:
+            raise CitywError(
+                f"recruitment by error needs feedback, which {' and '.join(tasks)} does not give"
+            )
         return Sustain() if rule == "error" else ThresholdSustain()
 
     def learn(self, data: CityW | Animals | SixTypes, values: Values) -> Responder:

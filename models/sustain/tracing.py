@@ -84,7 +84,9 @@ def trace(
     if max_clusters is not None and max_clusters < 1:
         raise CitywError(f"max_clusters must be at least 1, not {max_clusters}")
     given = {"r": r, "beta": beta, "d": d, "eta": eta, "tau": tau}
-    values = Sustain().checked({name: value for name, value in given.items() if value is not None})
+    values = {
+        name: Sustain().parameter(name).checked(value) for name, value in given.items() if value is not None
+    }
     record = run(
         codes,
         categories,

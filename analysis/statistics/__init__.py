@@ -1,0 +1,1 @@
+"""Intervals, tests and model selection, on plain arrays."""

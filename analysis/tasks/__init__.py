@@ -1,0 +1,1 @@
+"""Each task's own summaries and tests."""
