@@ -78,7 +78,7 @@ def export(
     ] = None,
     column: ColumnOption = None,
 ) -> None:
-    """Write a folder to share, laid out as Psych-DS, with a codebook and a table for JASP, jamovi and SPSS."""
+    """Write a folder to share, laid out as Psych-DS, with a codebook and a wide table."""
     from .data.export import export
     from .terminal import say
 
@@ -93,8 +93,7 @@ def export(
         keep_details=keep_details,
         keep_columns=keep_column or (),
     )
-    say(
-        f"Wrote {len(shared.ids)} participants to {shared.folder}, {'with their own' if keep_ids else 'under new'} IDs."
-    )
+    whose = "their own" if keep_ids else "new"
+    say(f"Wrote {shared.folder}. Participants: {len(shared.ids)}, under {whose} IDs.")
     for note in shared.notes:
         say(note)
