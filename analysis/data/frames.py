@@ -33,20 +33,10 @@ def from_frame(trials: pd.DataFrame) -> Sheet:
 
 
 def _as_text(cells: ExtensionArray) -> Coded:
-    if isinstance(cells, pd.arrays.NumpyExtensionArray) and (held := np.asarray(cells)).dtype == object:
-        # Equal texts are nearly always one object, and addresses hash ten times faster than texts.
-        codes, addresses = pd.factorize(np.frombuffer(held.tobytes(), dtype=np.intp))
-        rows = np.empty(len(addresses), dtype=np.intp)
-        rows[codes] = np.arange(len(codes))
-        distinct = held[rows]
-    else:
-        codes, uniques = cells.factorize(use_na_sentinel=False)
-        distinct = uniques.to_numpy(dtype=object)
-    texts = [
-        None if blank else cell_text(cell).strip()
-        for cell, blank in zip(distinct, pd.isna(distinct), strict=True)
-    ]
-    return Coded.of(codes, [text or None for text in texts])
+    # pandas is quicker on the bare array.
+    bare: Any = np.asarray(cells) if isinstance(cells, pd.arrays.NumpyExtensionArray) else cells
+    codes, distinct = pd.factorize(bare)
+    return Coded.of(codes + 1, [None, *(cell_text(cell).strip() or None for cell in distinct.tolist())])
 
 
 def to_frame(sheet: Sheet) -> pd.DataFrame:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from ...stimuli.errors import CitywError
+from .cells import label
 from .checks import check_sessions, check_whole_sessions, name_piles
 from .convert import convert
 from .copies import merge_copies
@@ -68,7 +69,12 @@ def load(paths: Paths, columns: Mapping[str, str] | None = None) -> pd.DataFrame
 def load_all(paths: list[Path], columns: Mapping[str, str] | None) -> Loaded:
     """Do the work of `load`, but accept a study with no trials yet, and log nothing."""
     text, empty, found = read_files(paths, columns or {})
-    sheet = merge_copies(name_piles(convert(text)), found)
+    sheet = name_piles(convert(text))
+    ignored = text.parse("condition", label).filled & ~sheet["condition"].filled
+    if ignored.any():
+        row = int(ignored.argmax())
+        found.notes.append(f"{text.place(row)}: {sheet['task'][row]} has no conditions, so all are pooled")
+    sheet = merge_copies(sheet, found)
     check_sessions(sheet)
     check_whole_sessions(sheet)
     files = Coded.of(sheet.source, [source.name for source in sheet.sources])

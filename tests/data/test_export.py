@@ -11,6 +11,7 @@ from cityw.analysis.data.export import export
 from cityw.analysis.data.load import load
 from cityw.analysis.data.selection import select, sidecars, study_settings
 from cityw.analysis.data.timing import timing
+from cityw.analysis.pipeline import analyze
 from cityw.analysis.summaries import person_measures
 from cityw.experiment.columns import COLUMNS
 from cityw.experiment.scaffold import settings_text
@@ -60,6 +61,22 @@ def test_an_export_reads_back_as_the_same_study(study, shared):
     )
     with pytest.raises(CitywError, match="would count twice"):
         load([study, shared.folder])
+
+
+def test_analyze_gives_the_same_tables_on_an_export(tmp_path):
+    for seed, participant in enumerate(("b", "P10", "P9", "a")):
+        write_session(tmp_path / "data", participant, "sort", seed=seed)
+    edit(write_session(tmp_path / "data", "fast", "sort"), "rt", "0.4")
+    write_session(tmp_path / "data", "pilot-1", "sort", pilot=True)
+    (tmp_path / "settings.toml").write_text("[exclusions]\nmin_median_rt = 0.45\n")
+    result = export(tmp_path, tmp_path / "out")
+    before, after = analyze(tmp_path).tables, analyze(result.folder).tables
+    assert "excluded" in set(after["participants"]["status"])
+    assert list(before) == list(after)
+    for name, table in before.items():
+        pd.testing.assert_frame_equal(
+            after[name], table.replace({"participant": dict(result.ids.to_numpy())})
+        )
 
 
 def test_no_id_date_or_machine_detail_is_left(study, shared):

@@ -182,6 +182,13 @@ def test_any_two_labels_name_the_piles(tmp_path):
     assert "".join(load(path)["response"]) == "ABABBBBBBB"
 
 
+def test_a_condition_in_a_task_without_any_is_mentioned(tmp_path):
+    rows = read_rows(write_session(tmp_path, "1", "sort"))
+    trials = load(write_rows(tmp_path / "a.csv", [[*rows[0], "condition"], *([*r, "x"] for r in rows[1:])]))
+    assert trials["condition"].isna().all()
+    assert "sort has no conditions" in trials.attrs["notes"][0]
+
+
 def test_protected_text_and_extra_columns_come_back_as_text(tmp_path):
     rows = read_rows(edit(write_session(tmp_path, "1", "sort"), "participant", "'=1+1"))
     path = write_rows(tmp_path / "a.csv", [[*rows[0], "Code"], *([*row, "007"] for row in rows[1:])])
