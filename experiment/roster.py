@@ -7,6 +7,7 @@ its row, and is marked in the data folder: see `folder.withdrawn`.
 """
 
 import csv
+import difflib
 import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -21,6 +22,8 @@ from .settings import Settings, section_name, task_names
 from .spreadsheet import read_table
 
 ROSTER_FILE = "roster.csv"
+_VARIED = {section_name(task): task for task, known in CONDITIONS.items() if known}
+_COLUMNS = ("participant", "station", "order", "replaces", *_VARIED)
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,13 @@ def read_roster(path: Path) -> list[Slot]:
     """Read a roster. Its columns are participant, and any of station, order, replaces and a task's name."""
     table = read_table(path, required=["participant"])
     header = [section_name(name).replace(" ", "_") for name in table.header]
+    # Other columns are the lab's own, but ignoring a misspelt one would undo the assignment.
+    missing = [name for name in _COLUMNS if name not in header]
+    for name in header:
+        if name not in _COLUMNS and (close := difflib.get_close_matches(name, missing, n=1, cutoff=0.8)):
+            raise CitywError(f"{path}: unknown column {name!r}: did you mean {close[0]}?")
+        if name in _COLUMNS and header.count(name) > 1:
+            raise CitywError(f"{path}: two columns are named {name!r}")
     slots: dict[str, Slot] = {}
     for line, cells in zip(table.lines, table.rows, strict=True):
         try:
@@ -75,14 +85,16 @@ def read_roster(path: Path) -> list[Slot]:
 
 def _slot(row: dict[str, str], above: list[Slot]) -> Slot:
     chosen = {
-        task: choose(f"{task} condition", row[section_name(task)], known)
-        for task, known in CONDITIONS.items()
-        if known and row.get(section_name(task))
+        task: choose(f"{task} condition", row[column], CONDITIONS[task])
+        for column, task in _VARIED.items()
+        if row.get(column)
     }
     participant = check_id(row.get("participant", ""))
     slot = Slot(participant, chosen, task_names(row.get("order", "")), row.get("station", ""))
     replaces = row.get("replaces") or replaced_id(participant)
     if not replaces:
+        if empty := [task for column, task in _VARIED.items() if row.get(column) == ""]:
+            raise CitywError(f"{participant} has no {empty[0]} condition")
         return slot
     original = find_slot(above, replaces)
     if original is None:

@@ -60,10 +60,14 @@ class CityWWording(TaskWording):
         "Answer from 0% (certainly not) to 100% (certainly). If you are unsure, give your best guess."
     )
     check: Words = Field(
-        "You think that half of the people in question have a characteristic. What do you answer?",
+        "What does a high percentage mean in your answers?",
         description='The comprehension check. "" leaves it out.',
     )
-    check_options: tuple[Words, ...] = ("0%", "50%", "100%")
+    check_options: tuple[Words, ...] = (
+        "I like the person",
+        "The person probably has the characteristic",
+        "The person probably lacks the characteristic",
+    )
     check_answer: int = Field(2, description="The number of the right option, from 1.")
     debrief: Words = (
         "About the people in City W\n\n"
@@ -83,8 +87,7 @@ class CityWWording(TaskWording):
         "The descriptions move on by themselves."
     )
     test: Words = (
-        "Questions: set {block} of {blocks}\n\n"
-        "You will now answer {count} questions about people in City W. Take the time that you need."
+        "Questions: set {block} of {blocks}\n\nYou will now answer {count} questions about people in City W."
     )
 
 

@@ -52,14 +52,12 @@ class EventQueue:
         # The half of a key press that is waiting for its other half.
         self._press: Key | None = None
         self._text: Key | None = None
-        self._press_may_be_lost = False
 
-    def press(self, time: float, symbol: int, name: str) -> None:
+    def press(self, time: float, code: int, name: str) -> None:
         """Note that a key went down."""
-        if symbol in self._down:
+        if code in self._down:
             return
-        self._down.add(symbol)
-        self._press_may_be_lost = False
+        self._down.add(code)
         if self._text:
             self._events.append(Key(time, name, self._text.text))
             self._text = None
@@ -76,14 +74,10 @@ class EventQueue:
             self._settle()
             self._text = Key(time, "", text)
 
-    def release(self, symbol: int) -> None:
+    def release(self, code: int) -> None:
         """Note that a key came up."""
         self._settle()
-        # Let go of Shift first, and X11 releases another symbol than it pressed. It then believes
-        # the key is still down, and reports only the text of its next press.
-        if symbol not in self._down:
-            self._press_may_be_lost = True
-        self._down.discard(symbol)
+        self._down.discard(code)
 
     def forget_held_keys(self) -> None:
         """Keys that come up while another window has the focus are never reported."""
@@ -103,7 +97,4 @@ class EventQueue:
     def _settle(self) -> None:
         if self._press:
             self._events.append(self._press)
-        if self._text and self._press_may_be_lost:
-            self._events.append(self._text)
-            self._press_may_be_lost = False
         self._press = self._text = None

@@ -47,14 +47,17 @@ def prompt(said: Said, y: float) -> Placed:
     return Placed(Text(said, 0.036, 1.45, 0.08), 0, y)
 
 
-def badge(said: Said) -> Placed:
+def badge(said: Said) -> list[Placed]:
     """Return a mark in the top corner."""
-    return Placed(Text(said, 0.024, 0.26, 0.04, ACCENT, bold=True), -0.66, 0.465)
+    return [
+        Placed(shape, -0.66, 0.46)
+        for shape in (Box(0.22, 0.048, MUTED, radius=0.024), Text(said, 0.026, 0.2, 0.045, CARD, bold=True))
+    ]
 
 
 def _sheet(script: Script, said: Said) -> list[Placed]:
     text = Placed(Text(said, 0.034, 1.12, 0.76, page=True), 0, 0.04)
-    return [text, badge(script.say("pilot"))] if script.pilot else [text]
+    return [text, *badge(script.say("pilot"))] if script.pilot else [text]
 
 
 def page(script: Script, said: Said, progress: float | None = None) -> Menu:
@@ -130,7 +133,7 @@ def choice(script: Script, left: Look, right: Look) -> Menu:
 
 def practice_choice(script: Script) -> Menu:
     """Return a forced choice that practises the keys and shows no animal."""
-    parts = [prompt(script.say("animals.practice"), 0.37), badge(script.say("practice"))]
+    parts = [prompt(script.say("animals.practice"), 0.37), *badge(script.say("practice"))]
     for side, number in zip(SIDES, "38", strict=True):
         parts += [
             Placed(Box(0.74, 0.555, CARD, LINE), _SIDE_X[side], 0, side),

@@ -65,6 +65,12 @@ class TaskScreens:
         ):
             yield menus.page(self._script, said, progress)
 
+    def block_scenes(self, trial: Trial) -> Iterator[Scene]:
+        """Yield the trials of a block as they first appear."""
+        for other in self._design.trials:
+            if (other.phase, other.block) == (trial.phase, trial.block):
+                yield self.watched(other) if self.is_watched(other) else self.question(other).scene()
+
     def practice(self) -> Widget[Response]:
         """Return a question that is not recorded."""
         if self._design.task == ANIMALS:
@@ -175,7 +181,7 @@ class Person(Participant):
         if practise and task == CITY_W:
             self._stage.ask(self._screens.practice())
         for page in self._screens.block_pages(trial):
-            self._stage.ask(page)
+            self._stage.ask(page, rehearse=self._screens.block_scenes(trial))
         if practise and task == ANIMALS:
             self._stage.ask(self._screens.practice())
         self._stage.clear(0 if task == SORT else self._timing.gap)

@@ -56,7 +56,7 @@ class Rating:
             _feature(asked, 0.1),
             Placed(Box(0.24, 0.095, CARD, LINE), 0, -0.06),
             *_scale(),
-            *([badge(script.say("practice"))] if practice else []),
+            *(badge(script.say("practice")) if practice else []),
         ]
         self._entry = ""
         self._typed = self._dragging = self._refused = False

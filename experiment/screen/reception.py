@@ -50,7 +50,9 @@ class IdEntry:
         if event.name == "backspace":
             self._entry = self._entry[:-1]
         elif event.text.isprintable():
-            self._entry = (self._entry + (event.text or event.digit)).lstrip()[: LONGEST_ID + 1]
+            # AZERTY's top row types - and _, which IDs use; its other marks can only mean their digits.
+            mark = event.text if event.text in ("-", "_") else event.digit or event.text
+            self._entry = (self._entry + mark).lstrip()[: LONGEST_ID + 1]
         return None
 
 

@@ -1,5 +1,6 @@
 """One sitting: the ID, consent, each task in turn, and the debrief."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
@@ -20,6 +21,8 @@ from .stage import Stage, StoppedError
 @contextmanager
 def open_stage(settings: Settings, painter: Painter, windowed: bool) -> Iterator[Stage]:
     """Open the window, or say in one line why it cannot open."""
+    # Collecting garbage among all that PsychoPy imports slows the start, and later takes several frames.
+    gc.disable()
     try:
         from .window import Window
 
@@ -30,6 +33,9 @@ def open_stage(settings: Settings, painter: Painter, windowed: bool) -> Iterator
     except Exception as error:
         cause = " ".join(f"{type(error).__name__}: {error}".split())
         raise CitywError(f"cannot open a window: this needs a display with OpenGL ({cause})") from None
+    finally:
+        gc.freeze()
+        gc.enable()
     with closing(window):
         yield Stage(window, partial(menus.stop_question, Script(settings)))
 

@@ -1,6 +1,6 @@
 """Timing and attention: when a scene appears, which events count, and Escape."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
 from math import inf
 from statistics import median
@@ -36,6 +36,7 @@ class Display(Protocol):
 
     def now(self) -> float: ...
     def sleep(self, seconds: float, /) -> None: ...
+    def rehearse(self, scene: Scene) -> None: ...
     def preload(self, scene: Scene) -> None: ...
     def draw(self, scene: Scene) -> None: ...
     def flip(self) -> float: ...
@@ -82,9 +83,9 @@ class Stage:
         """Return the screen's size in pixels and its measured refresh rate."""
         return {"size": list(self.display.size), "refresh_rate": round(1 / self.frame, 1)}
 
-    def ask(self, widget: Widget[_Result]) -> Reply[_Result]:
-        """Show a widget until it has its answer. It stays up until the next scene."""
-        return self._despite_escape(lambda: self._interact(widget))
+    def ask(self, widget: Widget[_Result], rehearse: Iterable[Scene] = ()) -> Reply[_Result]:
+        """Show a widget until it has its answer. Later scenes can be made quick to show meanwhile."""
+        return self._despite_escape(lambda: self._interact(widget, rehearse))
 
     def watch(self, scene: Scene, seconds: float, gap: float, then: Scene = BLANK) -> tuple[float, float]:
         """Show a scene for a time, ready the next meanwhile, and return the onset and the offset."""
@@ -95,8 +96,9 @@ class Stage:
             if seconds >= _TIME_TO_PRELOAD:
                 self.display.preload(then)
             offset = self._flip_at(BLANK, onset + seconds)
-            # Counting from when the onset was due keeps rounding to frames from adding up.
-            start = due if due is not None and abs(onset - due) <= self.frame else onset
+            # Counting from when the onset was due keeps small delays from adding up.
+            # After a long one, catching up would swallow the gap.
+            start = due if due is not None and abs(onset - due) <= max(self.frame, gap / 2) else onset
             self._due = start + seconds + gap
             return onset, offset
 
@@ -127,10 +129,16 @@ class Stage:
                 raise StoppedError("stopped with Escape")
 
     def _interact(
-        self, widget: Widget[_Result], escapable: bool = True, patience: float = inf
+        self,
+        widget: Widget[_Result],
+        rehearse: Iterable[Scene] = (),
+        escapable: bool = True,
+        patience: float = inf,
     ) -> Reply[_Result]:
         shown = widget.scene()
         onset = self._reveal(shown, escapable)
+        for scene in rehearse:
+            self.display.rehearse(scene)
         while self.display.now() - onset < patience:
             touched = uncovered = False
             for event in self._events(escapable):

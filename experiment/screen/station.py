@@ -90,6 +90,8 @@ def _screen(stage: Stage) -> Iterator[Finding]:
         * (not steady),
     )
     scenes = [menus.animal((n % 3,) * len(ATTRIBUTES)) for n in range(6)]
+    for scene in scenes:
+        stage.display.rehearse(scene)
     times = [stage.watch(scene, _EXPOSURE, 0.1, then) for scene, then in pairwise(scenes)]
     worst = max(abs(offset - onset - _EXPOSURE) for onset, offset in times)
     late = worst > max(stage.frame, 0.005)

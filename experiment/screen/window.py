@@ -1,6 +1,5 @@
 """The PsychoPy window: the only module that needs a display."""
 
-import gc
 import sys
 import time
 from collections import OrderedDict
@@ -17,9 +16,10 @@ from .events import Event, EventQueue, Notice, Pointer
 from .painter import Painter
 from .shapes import CANVAS_WIDTH, PAPER, Box, Picture, Scene, Shape
 
+_X11 = sys.platform == "linux"
 _WINDOWED_HEIGHT = 800
 # Stimuli are made once and set again, as making them anew leaks memory. A scene has at most this many.
-_POOL_SIZES = {"large": 6, "small": 48}
+_POOL_SIZES = {"large": 4, "small": 48}
 _LARGE_AREA = 0.1
 
 _KEYPAD_WITHOUT_NUM_LOCK = "insert end down page_down left begin right home up page_up"
@@ -69,8 +69,12 @@ class Window:
         self._handle = self._window.winHandle
         self._listen()
         self._handle.activate()
-        # A full collection of all that PsychoPy imports would take several frames.
-        gc.freeze()
+
+    def rehearse(self, scene: Scene) -> None:
+        """Paint a scene's animals and throw them away: an animal's parts are slow only the first time."""
+        for part in scene.parts:
+            if isinstance(part.shape, Picture):
+                self._painter.paint(part.shape, self.scale)
 
     def preload(self, scene: Scene) -> None:
         """Make a scene's pictures ready without drawing them."""
@@ -130,6 +134,12 @@ class Window:
 
     def _listen(self) -> None:
         queue, now = self._queue, self.now
+        if _X11:
+            from pyglet.window.xlib import XkbSetDetectableAutoRepeat
+
+            # Otherwise a held key arrives as many releases and presses. pyglet asks for this only on its
+            # first connection to the display, and PsychoPy opens a second.
+            XkbSetDetectableAutoRepeat(self._window.backend.xDisplay, 1, None)
 
         def pointer(action: Literal["down", "drag", "up"], x: int, y: int, buttons: int) -> None:
             width, height = self._handle.get_size()
@@ -138,8 +148,10 @@ class Window:
                 queue.add(Pointer(now(), action, (x - width / 2) / points, (y - height / 2) / points))
 
         handlers = {
-            "on_key_press": lambda symbol, held: queue.press(now(), symbol, self._key_name(symbol, held)),
-            "on_key_release": lambda symbol, _: queue.release(symbol),
+            "on_key_press": lambda symbol, held: queue.press(
+                now(), self._code(symbol), self._key_name(symbol, held)
+            ),
+            "on_key_release": self._release,
             "on_text": lambda text: queue.text(now(), text),
             "on_mouse_press": lambda x, y, button, _: pointer("down", x, y, button),
             "on_mouse_drag": lambda x, y, _x, _y, buttons, _: pointer("drag", x, y, buttons),
@@ -152,13 +164,26 @@ class Window:
         for name, handler in handlers.items():
             setattr(self._handle, name, handler)
 
+    def _code(self, symbol: int) -> int:
+        """Return a number for the physical key. On X11 its symbol changes with Shift and Num Lock."""
+        if not _X11:
+            return symbol
+        from pyglet.libs.x11 import xlib
+
+        return int(symbol >> 32 or xlib.XKeysymToKeycode(self._window.backend.xDisplay, symbol))
+
+    def _release(self, symbol: int, _modifiers: int) -> None:
+        self._queue.release(code := self._code(symbol))
+        if _X11:
+            # If Shift came up first, pyglet would think the key still down, and drop its next press.
+            self._handle.pressed_keys -= {
+                down for down in self._handle.pressed_keys if self._code(down) == code
+            }
+
     def _key_name(self, symbol: int, modifiers: int) -> str:
         name: str = _NAMES.get(symbol) or key.symbol_string(symbol).lower().removeprefix("num_").lstrip("_")
-        if sys.platform == "linux" and len(name) > 1 and not 0xFF00 <= symbol <= 0xFFFF:
-            from pyglet.libs.x11 import xlib
-
-            place = symbol >> 32 or xlib.XKeysymToKeycode(self._window.backend.xDisplay, symbol)
-            name = _X11_PLACES.get(place, "space" if symbol == key.SPACE else "")
+        if _X11 and len(name) > 1:
+            name = _X11_PLACES.get(self._code(symbol), name)
         shortcut = modifiers & (key.MOD_CTRL | key.MOD_ALT | key.MOD_COMMAND)
         # Shift and 5 is a percent sign, unless its text says otherwise.
         return "" if shortcut or (name.isdecimal() and (len(name) > 1 or modifiers & key.MOD_SHIFT)) else name
