@@ -99,7 +99,7 @@ def search(problem: Problem, starts: Floats, effort: float = 1.0) -> Found:
 def _sample_early(problem: Problem, best: Found, effort: float) -> Found:
     """Search parameters that the loss is jagged in: sample them evenly, then ever closer to the leaders."""
     early = len(problem.early)
-    effort *= early**2
+    effort *= min(early, 3) ** 2
     count, leaders = round(_SAMPLED * effort), max(2, round(_LEADERS * effort**0.5))
     children = max(2, round(_CHILDREN * effort**0.5))
     points = best.points.repeat(count, axis=1)
