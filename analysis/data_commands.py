@@ -20,7 +20,7 @@ ColumnOption = Annotated[
 ]
 PathsArgument = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="[PATH]...", help="Study folders, data folders or files. Default: data."),
+    typer.Argument(metavar="PATH", help="Study folders, data folders or files. Default: data."),
 ]
 _DEFAULT_PATHS = [Path("data")]
 
