@@ -6,10 +6,11 @@ from typing import Any
 import pandas as pd
 
 from ..experiment.settings import Settings
+from .report.output import Result
 
 
 @dataclass(frozen=True, repr=False)
-class Analysis:
+class Analysis(Result):
     """Every table of an analysis, and what it was made from.
 
     Attributes
@@ -29,6 +30,8 @@ class Analysis:
     sessions
         What each (participant, task) really ran, where its file has a sidecar.
     """
+
+    kind = "analysis"
 
     tables: dict[str, pd.DataFrame]
     trials: pd.DataFrame

@@ -1,0 +1,1 @@
+"""Results as people read them: the terminal, the HTML report, Word and LaTeX."""
