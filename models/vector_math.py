@@ -4,8 +4,13 @@ The C library's `exp` and `pow` are calls, which the compiler cannot vectorise.
 """
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from llvmlite import ir
+from numba import float64
+from numba.extending import intrinsic
 from numpy.polynomial import Chebyshev, Polynomial
 
 from .arrays import Floats
@@ -32,10 +37,24 @@ _E = _series(lambda f: np.expm1(f / LOG2_E) / f, 8, -0.5, 0.501)
 _L = _series(lambda z: 2 * LOG2_E * np.arctanh(z**0.5) / z**0.5, 5, 0.0, 0.03)
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def _larger(context: Any, one: Any, other: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        number = arguments[0].type
+        maximum = builder.module.declare_intrinsic("llvm.maxnum", [number], ir.FunctionType(number, [number] * 2))
+        return builder.call(maximum, arguments, fastmath=("nnan", "nsz"))
+
+    return float64(float64, float64), build
+
+
+# `max` as one instruction: the built-in becomes a branch, or a masked store.
+larger: Callable[[float, float], float] = _larger
+
+
 @inlined
 def exp2(x: float) -> float:
     """Return 2^x, for x up to 1000. Below -500 it is taken as -500."""
-    x = max(x, -_LIMIT)
+    x = larger(x, -_LIMIT)
     shifted = x + _ROUNDER
     f = x - (shifted - _ROUNDER)
     f2 = f * f
@@ -61,7 +80,7 @@ def log2(x: float) -> float:
 @inlined
 def logistic_of(x: float) -> float:
     """Return 1 / (1 + e^-x)."""
-    return 1 / (1 + exp2(min(-LOG2_E * x, _LIMIT)))
+    return 1 / (1 + exp2(-larger(LOG2_E * x, -_LIMIT)))
 
 
 @kernel

@@ -11,7 +11,7 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..compiled import inlined, kernel
 from ..encoding import PROBE
-from ..vector_math import LOG2_E, exp2, log2
+from ..vector_math import LOG2_E, exp2, larger, log2
 
 LANES = 32
 
@@ -49,9 +49,9 @@ class Record(NamedTuple):
 @inlined
 def taught(weight: float, output: float, correct: bool, eta: float) -> float:
     """Return an output weight after one step toward the humble teacher's target (Equations 9 and 14)."""
-    unit = weight * output
-    target = max(unit, 1.0) if correct else min(unit, 0.0)
-    return weight + eta * (target - unit) * output
+    # The target is max(C, 1) for the correct unit and min(C, 0) for others, so an overshoot costs nothing.
+    toward = 2.0 * correct - 1
+    return weight + eta * toward * larger(toward * (correct - weight * output), 0.0) * output
 
 
 class _Batch(NamedTuple):
@@ -116,17 +116,18 @@ def _activate(batch: _Batch, stride: int, most: int, width: int) -> None:
 @inlined
 def _pick_winner(batch: _Batch, most: int, width: int) -> None:
     """Find the highest activation, and the oldest cluster that ties with it, or -1 if there is none."""
-    activation, top, winner = batch.activation, batch.top, batch.winner
+    activation, top, seniority = batch.activation, batch.top, batch.rate
     for lane in range(width):
-        top[lane], winner[lane] = 0.0, -1
+        top[lane], seniority[lane] = 0.0, 0.0
     for j in range(most):
         for lane in range(width):
-            top[lane] = max(top[lane], activation[j, lane])
-    for back in range(most):
-        j = np.uint64(most - 1 - back)
+            top[lane] = larger(top[lane], activation[j, lane])
+    for j in range(most):
+        age = float(most - j)
         for lane in range(width):
-            ties = -np.int64(activation[j, lane] >= top[lane] - TIE)  # a mask, as a branch would mispredict
-            winner[lane] = ties & np.int64(j) | ~ties & winner[lane]
+            seniority[lane] = larger(seniority[lane], age if activation[j, lane] >= top[lane] - TIE else 0.0)
+    for lane in range(width):
+        batch.winner[lane] = most - int(seniority[lane]) if seniority[lane] else -1
 
 
 @inlined
@@ -178,7 +179,7 @@ def _respond(batch: _Batch, probabilities: bool, width: int) -> None:
         response[lane] = 0.0
     for unit in range(len(units)):
         for lane in range(width):
-            spare[lane] = min(-LOG2_E * batch.parameters[D, lane] * units[unit, lane], 500.0)
+            spare[lane] = -larger(LOG2_E * batch.parameters[D, lane] * units[unit, lane], -500.0)
         for lane in range(width):
             response[lane] += exp2(spare[lane])
     for lane in range(width):
