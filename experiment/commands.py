@@ -41,7 +41,13 @@ def run(
     from .study import Study
 
     request = Request(task, condition, seed, pilot, resume)
-    sitting.run(Study.open(study, data), request, participant, windowed, typer.echo)
+    # Printed at the end, so that trouble with the console can never stop a session.
+    outcome: list[str] = []
+    try:
+        sitting.run(Study.open(study, data), request, participant, windowed, outcome.append)
+    finally:
+        for line in outcome:
+            typer.echo(line)
 
 
 @app.command()

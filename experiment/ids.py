@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from ..stimuli.errors import CitywError
 
 LONGEST_ID = 32
-_SAFE = re.compile(rf"[A-Za-z0-9][A-Za-z0-9_-]{{0,{LONGEST_ID - 1}}}")
+# Windows keeps these names for devices.
+_DEVICES = r"(?i:CON|PRN|AUX|NUL|COM\d|LPT\d)"
+_SAFE = re.compile(rf"(?!{_DEVICES}$)[A-Za-z0-9][A-Za-z0-9_-]{{0,{LONGEST_ID - 1}}}")
 _REPLACEMENT = re.compile(r"(.+)-R[1-9]\d*")
 
 
@@ -17,7 +19,7 @@ def check_id(participant: str) -> str:
     if not _SAFE.fullmatch(participant):
         raise CitywError(
             f"{participant!r} cannot be an ID: use up to {LONGEST_ID} letters A to Z, digits, - and _, "
-            "starting with a letter or digit"
+            "starting with a letter or digit, and no device name such as CON"
         )
     return participant
 

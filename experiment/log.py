@@ -2,6 +2,7 @@
 
 import csv
 import io
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -123,6 +124,14 @@ class DurableLog(Log):
 
     def save(self) -> None:
         """Put the sidecar and every row on the disk. After an OSError it is safe to call this again."""
+        try:
+            self._save()
+        except PermissionError:
+            # On Windows a virus scanner or a sync client holds a changed file for a moment.
+            time.sleep(0.2)
+            self._save()
+
+    def _save(self) -> None:
         if (sidecar := self.sidecar.to_bytes()) != self._saved_sidecar or not self.path.exists():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             durable.replace(self.path.with_suffix(".json"), sidecar)

@@ -59,6 +59,8 @@ def _answer(log: DurableLog, row: dict[str, str]) -> Answer:
         raise ValueError
     trial = log.next_trial
     shown = {name: text.strip() for name in _SHOWN if (text := getattr(trial, name))}
+    if log.design.assignment:
+        shown["assignment"] = str(log.design.assignment)
     if int(row["trial"]) != trial.trial or any(unprotect(row[name]) != shown[name] for name in shown):
         raise ValueError
     responses = {"" if r is None else str(r): r for r in possible_responses(log.design.task, trial)}

@@ -159,6 +159,7 @@ def _syntax_hint(text: str, message: str) -> str:
     place = re.search(r"at line (\d+)", message)
     line = text.split("\n")[int(place[1]) - 1] if place else ""
     hints = {
+        r"[^\S \t]": "type this line's spaces again, as one is of a special kind",
         r"[“”„‘’]": 'use straight quotes (")',
         r"=\s*\d+,\d": "write decimals with a point",
         r"(?i)=\s*(true|false|yes|no)\b": "write true or false, in lower case",

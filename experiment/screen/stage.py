@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
-from math import inf
+from math import dist, inf
 from statistics import median
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
@@ -16,6 +16,7 @@ _IDLE_POLL = 0.02
 _AWAKE = 0.003
 # Under this exposure, painting the next picture meanwhile could make this one late.
 _TIME_TO_PRELOAD = 0.25
+_DOUBLE_CLICK = 0.4
 
 _Result = TypeVar("_Result")
 _Result_co = TypeVar("_Result_co", covariant=True)
@@ -69,6 +70,7 @@ class Stage:
         self.pauses = 0
         self._stop_question = stop_question
         self._due: float | None = None
+        self._answered_by: Event | None = None
         self.frame = median(self.frame_intervals(9))
 
     def frame_intervals(self, count: int) -> list[float]:
@@ -107,7 +109,7 @@ class Stage:
     def clear(self, gap: float, leaving: Scene = BLANK) -> float:
         """Clear the screen for at least `gap` seconds, and return when."""
         offset = self._flip_at(leaving, None)
-        self._due = offset + gap
+        self._due, self._answered_by = offset + gap, None
         return offset
 
     def awaits(self, widget: Widget[object], seconds: float) -> bool:
@@ -144,7 +146,8 @@ class Stage:
             for event in self._events(escapable):
                 if isinstance(event, Notice):
                     uncovered = True
-                elif (value := widget.handle(event)) is not None:
+                elif not self._is_second_click(event) and (value := widget.handle(event)) is not None:
+                    self._answered_by = event
                     return Reply(value, onset, event.time)
                 touched = True
             if touched and (uncovered or widget.scene() != shown):
@@ -153,6 +156,13 @@ class Stage:
             else:
                 self.display.sleep(_POLL)
         raise TimeoutError
+
+    def _is_second_click(self, event: Event) -> bool:
+        """A double click on Continue must not skip the page after it."""
+        first = self._answered_by
+        if not (isinstance(first, Pointer) and isinstance(event, Pointer)):
+            return False
+        return event.time - first.time < _DOUBLE_CLICK and dist((event.x, event.y), (first.x, first.y)) < 0.01
 
     def _reveal(self, scene: Scene, escapable: bool = True) -> float:
         due, self._due = self._due, None

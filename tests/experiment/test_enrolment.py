@@ -98,7 +98,7 @@ def test_without_a_roster_a_replacement_inherits_the_plan(study):
 
 
 @pytest.mark.parametrize(
-    "unsafe", ["", " ", "../x", "a/b", "a\\b", "a:b", "a b", ".x", "-x", "=1", "é", "x" * 33]
+    "unsafe", ["", " ", "../x", "a/b", "a\\b", "a:b", "a b", ".x", "-x", "=1", "con", "é", "x" * 33]
 )
 def test_unsafe_ids_are_refused(unsafe):
     with pytest.raises(CitywError, match="cannot be an ID"):

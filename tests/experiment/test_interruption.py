@@ -5,6 +5,7 @@ import errno
 import json
 import os
 import sys
+from contextlib import ExitStack
 from dataclasses import replace
 
 import pytest
@@ -149,6 +150,17 @@ def test_a_failed_save_waits_with_the_answer_in_hand(study, uninterrupted, monke
         resume(study)
     assert window.screens.count("cannot_save") == 1
     assert sequence_of(study.data / "007_city-w.csv") == uninterrupted
+
+
+def test_a_write_that_the_system_cuts_short_leaves_whole_rows(tmp_path):
+    resource = pytest.importorskip("resource", reason="limits the size of files, which Windows cannot")
+    path, limits = tmp_path / "rows.csv", resource.getrlimit(resource.RLIMIT_FSIZE)
+    durable.extend(path, b"first\n")
+    with pytest.raises(OSError, match="too large"), ExitStack() as restore:
+        restore.callback(resource.setrlimit, resource.RLIMIT_FSIZE, limits)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (9, limits[1]))
+        durable.extend(path, b"first\nsecond\n")
+    assert path.read_bytes() == b"first\n"
 
 
 def test_a_file_deleted_during_a_session_is_written_again(study, uninterrupted):

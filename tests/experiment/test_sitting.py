@@ -13,7 +13,7 @@ from fake_window import REACTION, SHORT, FakeWindow, key, leaving_at, obliging, 
 from cityw.experiment.designs import build
 from cityw.experiment.enrolment import Request
 from cityw.experiment.roster import make_roster
-from cityw.experiment.screen.events import Key
+from cityw.experiment.screen.events import Key, Pointer
 from cityw.experiment.screen.reception import receive
 from cityw.experiment.screen.script import Script
 from cityw.experiment.screen.shapes import Text
@@ -133,6 +133,18 @@ def test_an_early_key_answers_nothing_and_times_run_from_the_onset(study):
         ("left", REACTION)
     }
     assert all(float(a["offset"]) + 0.24 < float(b["onset"]) for a, b in pairwise(rows))
+
+
+def test_a_double_click_skips_no_page(study):
+    def person(screen):
+        if screen == "debrief":
+            window.pending += [Pointer(window.clock + delay, "down", 0, -0.41) for delay in (1, 1.15, 3)]
+        return [] if screen in ("debrief", "end") else obliging(screen)
+
+    window = FakeWindow(person)
+    sit(study, "1", window=window, task="sort")
+    assert window.screens[-2:] == ["debrief", "end"]
+    assert not window.pending
 
 
 def test_the_files_name_no_user_and_no_folder(tmp_path):

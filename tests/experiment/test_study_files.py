@@ -63,6 +63,7 @@ def test_settings_as_notepad_saves_them(tmp_path, encoding, newline, name):
         ("[city_w]\nexposure = 3,5", r"line 2.*decimals with a point"),
         ("[city_w]\nexposure = -1", r"city_w.exposure: .*0.01, not -1"),
         ('[city_w]\nexposure = "long"', r"city_w.exposure: .*not 'long'"),
+        ("counterbalance =\u00a0false", "spaces again"),
         ("counterbalance = False", "lower case"),
         ("[keys]\nleft = “d”", "straight quotes"),
         ('[screen]\nfont = "C:\\Users\\a.ttf"', "write /"),
