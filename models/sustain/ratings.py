@@ -14,7 +14,7 @@ from ..vector_math import logistic_of
 from .kernel import taught
 from .learners import run
 
-_CONGRUENT_PAIRS = np.array([[0, 0], [1, 1]], np.int8)
+CONGRUENT_PAIRS = np.array([[0, 0], [1, 1]], np.int8)
 # Tied winners are the bits of one integer.
 _MOST_CLUSTERS = 62
 
@@ -30,7 +30,7 @@ def learn_city_w(data: CityW, values: Values, shape: tuple[int, int]) -> Respond
         data.labels.reshape(-1, steps),
         each,
         candidates=shape[1],
-        start=_CONGRUENT_PAIRS,
+        start=CONGRUENT_PAIRS,
         max_clusters=_MOST_CLUSTERS,
         winners=True,
         ties=True,
