@@ -55,6 +55,8 @@ _STYLE: dict[Any, Any] = {
     "legend.columnspacing": 1.2,
     "legend.handletextpad": 0.5,
     "savefig.dpi": 300,
+    # Text stays text, which a publisher can edit.
+    "svg.fonttype": "none",
     "svg.hashsalt": "cityw",
 }
 
@@ -138,7 +140,9 @@ def mark(figure: Figure, labels: Iterable[str]) -> Figure:
 def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:
     """Return a figure as "png" or "svg". The same figure gives the same bytes."""
     content = io.BytesIO()
-    options: dict[str, Any] = {"metadata": {"Date": None}} if kind == "svg" else {}
+    options: dict[str, Any] = (
+        {"metadata": {"Date": None}} if kind == "svg" else {"pil_kwargs": {"compress_level": 3}}
+    )
     figure.savefig(content, format=kind, dpi=dpi, **options)
     if figure.get_layout_engine():
         # The layout is now settled. Only None, under our own style, saves the next format a trial draw.

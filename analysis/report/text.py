@@ -8,22 +8,30 @@ from typing import Any
 import pandas as pd
 
 MISSING = "–"
-# Italics are marked by control characters, which `clean` removes from users' text. There is no other markup.
-_ITALIC = re.compile("\x02(.*?)\x03")
+# Styles are marked by control characters, which `clean` removes from users' text. There is no other markup.
+_STYLES = {"\x01": "italic", "\x02": "subscript"}
+_STYLED = re.compile("([\x01\x02][^\x03]*)\x03")
 
 
 def italic(symbol: str) -> str:
     """Mark a statistical symbol."""
-    return f"\x02{symbol}\x03"
+    return f"\x01{symbol}\x03"
 
 
-def runs(text: str) -> Iterator[tuple[str, bool]]:
-    """Split text into pieces, each with whether it is italic."""
-    return ((clean(piece), n % 2 == 1) for n, piece in enumerate(_ITALIC.split(text)) if piece)
+def subscript(letters: str) -> str:
+    """Mark a subscript."""
+    return f"\x02{letters}\x03"
+
+
+def runs(text: str) -> Iterator[tuple[str, str]]:
+    """Split text into pieces, each with its style: "italic", "subscript" or none."""
+    for n, piece in enumerate(_STYLED.split(text)):
+        if piece:
+            yield (clean(piece[1:]), _STYLES[piece[0]]) if n % 2 else (clean(piece), "")
 
 
 def plain(text: str) -> str:
-    """Return text without its italics."""
+    """Return text without its styles."""
     return "".join(piece for piece, _ in runs(text))
 
 
