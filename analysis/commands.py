@@ -1,12 +1,17 @@
 """The commands that run models. Imports are inside them, so that --help is quick."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from ..stimuli.errors import CitywError
 from .data_commands import ColumnOption, parse_columns
+
+if TYPE_CHECKING:
+    from .report.output import Result
 
 app = typer.Typer()
 
@@ -57,17 +62,21 @@ def _assignments(given: list[str] | None) -> dict[str, Any]:
 
 def _settings(study: Path | None) -> Any:
     from ..experiment.settings import find_settings
-    from .library import as_settings
+    from .study import as_settings
 
     return as_settings(study) if study else find_settings(Path())
 
 
-def _finish(result: Any, out: Path) -> None:
+def _deliver(kind: str, out: Path, compute: Callable[[], "Result"]) -> None:
+    """Check the folder before the long part, and show the tables even if they then cannot be saved."""
+    from .report.folder import check_folder
     from .terminal import say
 
-    result.save(out)
+    check_folder(out, kind)
+    result = compute()
     result.show()
-    say(f"Wrote {out / 'report.html' if hasattr(result, 'trials') else out}")
+    result.save(out)
+    say(f"Wrote {out / 'report.html' if kind == 'analyze' else out}")
 
 
 @app.command()
@@ -76,7 +85,7 @@ def demo(out: Out = Path("demo")) -> None:
     from .demo import demo_trials
     from .pipeline import analyze
 
-    _finish(analyze(demo_trials(out), progress=True), out)
+    _deliver("analyze", out, lambda: analyze(demo_trials(out), progress=True))
 
 
 @app.command()
@@ -138,7 +147,11 @@ def analyze(
     trials = load(paths or [Path("data")], parse_columns(column))
     from .pipeline import analyze
 
-    _finish(analyze(trials, models=models or (), settings=study, seed=seed, progress=True), out)
+    _deliver(
+        "analyze",
+        out,
+        partial(analyze, trials, models=models or (), settings=study, seed=seed, progress=True),
+    )
 
 
 @app.command()
@@ -146,7 +159,7 @@ def reproduce(out: Out = Path("reproduction"), seed: Seed = 0) -> None:
     """Compute every model result in the two papers, beside the published value."""
     from .simulations.reproduction import reproduce
 
-    _finish(reproduce(seed=seed, progress=True), out)
+    _deliver("reproduce", out, partial(reproduce, seed=seed, progress=True))
 
 
 @app.command()
@@ -171,7 +184,8 @@ def recover(
     """Simulate the study's design: does the verdict name the true model, and do parameters come back?"""
     from .simulations.recovery import recover
 
-    result = recover(
+    compute = partial(
+        recover,
         task,
         participants=participants,
         studies=studies,
@@ -184,7 +198,7 @@ def recover(
         scheduler=scheduler,
         progress=True,
     )
-    _finish(result, out)
+    _deliver("recover", out, compute)
 
 
 @app.command()
@@ -192,7 +206,9 @@ def power(
     participants: Annotated[
         list[int] | None, typer.Option(metavar="N", help="A number of people to try. May be repeated.")
     ] = None,
-    studies: Studies = 20,
+    pool: Annotated[
+        int, typer.Option(metavar="N", help="People to simulate from each model and condition.")
+    ] = 480,
     noise: Noise = 0.2,
     spread: Spread = 0.4,
     study: Study = None,
@@ -204,9 +220,10 @@ def power(
     """Show how many people give the right verdict, and detect the Structured advantage."""
     from .simulations.power import SIZES, power
 
-    result = power(
+    compute = partial(
+        power,
         participants or SIZES,
-        studies=studies,
+        pool=pool,
         noise=noise,
         spread=spread,
         settings=_settings(study),
@@ -215,4 +232,4 @@ def power(
         scheduler=scheduler,
         progress=True,
     )
-    _finish(result, out)
+    _deliver("power", out, compute)

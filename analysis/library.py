@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from ..experiment.model_choice import ModelChoice, configure
-from ..experiment.settings import SETTINGS_FILE, Settings, read_settings
 from ..experiment.simulate import generator, simulate_rows
 from ..models import Model
 from ..models.responses import expected
@@ -21,16 +20,8 @@ from .fitting.people import fit_people
 from .progress import stage
 from .sample import Sample, samples
 from .statistics.intervals import resample
+from .study import SettingsChoice, as_settings
 from .summaries import summarise
-
-SettingsChoice = Settings | str | Path | None
-
-
-def as_settings(choice: SettingsChoice) -> Settings:
-    """Return settings from themselves, from the path of their file or study folder, or the defaults."""
-    if isinstance(choice, str | Path):
-        return read_settings(Path(choice) / SETTINGS_FILE if Path(choice).is_dir() else Path(choice))
-    return choice or Settings()
 
 
 def simulate(

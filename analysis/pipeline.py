@@ -8,14 +8,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..experiment.model_choice import ModelChoice, configure, find_model
+from ..experiment.model_choice import ModelChoice, find_model
 from ..experiment.settings import Settings
 from ..experiment.simulate import generator
-from ..models import DEFAULT_MODELS, MODELS, Model
+from ..models import Model
 from ..models.arrays import Booleans
 from ..models.compiled import on_all_cores
-from ..stimuli.errors import CitywError, choose
-from ..stimuli.trial import SIX_TYPES, SORT, TASK_TITLES, TASKS
+from ..stimuli.errors import CitywError
+from ..stimuli.trial import SORT, TASK_TITLES
 from . import comparison, exclusions
 from .data.files import Paths
 from .data.load import load, tidy
@@ -24,17 +24,16 @@ from .data.timing import session_timing
 from .estimates import fit_statistics, parameter_tables
 from .fitting.group import REFITS, GroupFit, fit_group
 from .fitting.people import PersonFits, cross_validated_error, fit_people
-from .library import SettingsChoice, as_settings
 from .progress import Advance, part, stage
 from .result import Analysis
 from .sample import Sample, samples
 from .statistics.intervals import resample
+from .study import SettingsChoice, as_settings, held_values, models_for
 from .summaries import summarise
 from .tasks.base import Tables, stack
 
 # Bootstrap samples for the verdict, which are summed and not refitted.
 RESAMPLES = 4000
-Holds = Mapping[str, Mapping[str, float]]
 
 
 def analyze(
@@ -100,24 +99,6 @@ def analyze(
         tables["timing"] = timing
     files = sorted(trials["file"].dropna().unique())
     return Analysis(tables, chosen.trials, chosen.labels, titles, notes, settings, recorded, files, seed)
-
-
-def models_for(task: str, extra: Iterable[Model] = ()) -> dict[str, Model]:
-    """Return the models that are compared in a task."""
-    unified = [MODELS["sustain-threshold"]] * (task == SIX_TYPES)
-    return {model.name: model for model in (*DEFAULT_MODELS, *unified, *extra) if task in model.uses()}
-
-
-def held_values(settings: Settings, task: str, models: Mapping[str, Model]) -> Holds:
-    """Return what the settings hold fixed for each model in a task, checked."""
-    try:
-        by_task = {choose("task", name, TASKS): each for name, each in settings.hold.items()}
-        named = {
-            choose("model", name, MODELS | dict(models)): each for name, each in by_task.get(task, {}).items()
-        }
-        return {name: configure(model, [task], named.get(name, {}))[1] for name, model in models.items()}
-    except CitywError as error:
-        raise CitywError(f"the settings, [hold]: {error}") from None
 
 
 def _as_list(models: Iterable[ModelChoice]) -> list[ModelChoice]:

@@ -3,13 +3,14 @@
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..models import Model
-from ..models.arrays import Floats
+from ..models.arrays import Floats, Integers
 from ..models.encoding import Encoded, columns_of, encode
 from ..models.responses import RESPONSE_PARAMETERS, sample
 from ..stimuli.errors import CitywError, choose
@@ -56,9 +57,36 @@ class Cohort:
             ],
         )
 
-    def encode(self) -> Encoded:
+    @cached_property
+    def data(self) -> Encoded:
         """Return the trials as models read them."""
         return encode(self.task, columns_of([design.trials for design in self.designs]))
+
+    def spelled(self, answers: Floats) -> Iterator[list[Response]]:
+        """Yield each person's response to every trial, from the scores that `answer` gives."""
+        first = 0
+        for design, rows, scores in zip(self.designs, self.data.rows, answers, strict=True):
+            responses: list[Response] = [None] * len(design.trials)
+            for n, score in zip((rows - first).tolist(), scores.tolist(), strict=True):
+                correct = str(design.trials[n].correct_response)
+                responses[n] = (
+                    round(100 * score) if self.task == CITY_W else correct if score else _OTHER[correct]
+                )
+            first += len(design.trials)
+            yield responses
+
+    def sorted_into(self, piles: Integers) -> Iterator[list[Response]]:
+        """Yield each person's response to every trial of the sort."""
+        for design, own in zip(self.designs, piles, strict=True):
+            yield [LABELS[own[SORT_ITEMS.index(str(trial.item))]] for trial in design.trials]
+
+    def reached(self, answers: Floats) -> Floats:
+        """Return 1 for the trials that come before each person's task ends, and 0 for the rest."""
+        reached = np.ones_like(answers)
+        if self.designs[0].criterion:
+            for own, design, responses in zip(reached, self.designs, self.spelled(answers), strict=True):
+                own[next(n for n in range(1, len(own) + 1) if design.finished(responses[:n])) :] = 0
+        return reached
 
 
 def check_count(what: str, count: int, most: int) -> None:
@@ -122,7 +150,10 @@ def simulate_rows(
         if path.exists():
             raise CitywError(f"{path} exists and is never overwritten: simulate into another folder")
 
-    everyone = _responses(cohort, chosen, values, random)
+    if task == SORT:
+        everyone = cohort.sorted_into(chosen.sort(values, random))
+    else:
+        everyone = cohort.spelled(answer(task, cohort.data, chosen, values, random))
     for n, (name, design, responses) in enumerate(zip(names, cohort.designs, everyone, strict=True)):
         simulation = {
             "model": chosen.name,
@@ -132,24 +163,3 @@ def simulate_rows(
             design, responses, participant=name, settings=settings, folder=folder, simulation=simulation
         )
         advance(1 / participants)
-
-
-def _responses(
-    cohort: Cohort, model: Model, values: Mapping[str, Floats], random: np.random.Generator
-) -> Iterator[list[Response]]:
-    if cohort.task == SORT:
-        for design, piles in zip(cohort.designs, model.sort(values, random), strict=True):
-            yield [LABELS[piles[SORT_ITEMS.index(str(trial.item))]] for trial in design.trials]
-        return
-    data, first = cohort.encode(), 0
-    for design, rows, answers in zip(
-        cohort.designs, data.rows, answer(cohort.task, data, model, values, random), strict=True
-    ):
-        responses: list[Response] = [None] * len(design.trials)
-        for n, given in zip((rows - first).tolist(), answers.tolist(), strict=True):
-            correct = str(design.trials[n].correct_response)
-            responses[n] = (
-                round(100 * given) if cohort.task == CITY_W else correct if given else _OTHER[correct]
-            )
-        first += len(design.trials)
-        yield responses

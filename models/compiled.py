@@ -1,8 +1,9 @@
 """How trial loops are compiled, and spread over cores."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
@@ -39,7 +40,17 @@ def inlined(function: _F) -> _F:
 
 def cores() -> int:
     """Return how many threads to use: Numba's setting, or one where the caller is already a worker."""
-    return 1 if hasattr(_worker, "busy") else int(numba.get_num_threads())  # type: ignore[no-untyped-call]
+    return 1 if getattr(_worker, "busy", False) else int(numba.get_num_threads())  # type: ignore[no-untyped-call]
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Start no threads within the block, as other processes have the other cores."""
+    before, _worker.busy = getattr(_worker, "busy", False), True
+    try:
+        yield
+    finally:
+        _worker.busy = before
 
 
 def on_all_cores(function: Callable[[_Job], _Result], jobs: Sequence[_Job]) -> list[_Result]:

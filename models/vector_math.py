@@ -41,7 +41,9 @@ _L = _series(lambda z: 2 * LOG2_E * np.arctanh(z**0.5) / z**0.5, 5, 0.0, 0.03)
 def _larger(context: Any, one: Any, other: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         number = arguments[0].type
-        maximum = builder.module.declare_intrinsic("llvm.maxnum", [number], ir.FunctionType(number, [number] * 2))
+        maximum = builder.module.declare_intrinsic(
+            "llvm.maxnum", [number], ir.FunctionType(number, [number] * 2)
+        )
         return builder.call(maximum, arguments, fastmath=("nnan", "nsz"))
 
     return float64(float64, float64), build

@@ -74,6 +74,12 @@ class CityWSummary(Summary):
             )
         return sizes
 
+    @property
+    def cell_keys(self) -> dict[str, Any]:
+        """Return the columns that name each cell."""
+        grid = np.meshgrid(self.sizes, [False, True], self.proportions, indexing="ij")
+        return dict(zip(("category_size", "congruent", "observed"), map(np.ravel, grid), strict=True))
+
     def _person_means(self, ratings: Floats) -> Floats:
         return np.asarray(
             ratio(person_sums(ratings * self._weight, self._cell, self._counts.shape[1]), self._counts)
@@ -85,6 +91,10 @@ class CityWSummary(Summary):
             *means.shape[:-1], len(self.blocks), 2 * len(self.proportions), 1
         )
         return np.asarray(lines @ cells)[..., 0]
+
+    def measure_people(self, ratings: Floats) -> Floats:
+        """Turn a rating for each trial into each person's sensitivity and bias, shaped (people, blocks, 2)."""
+        return self._measure(self._person_means(ratings), self._own_lines)
 
     @cached_property
     def own(self) -> Estimate:
@@ -127,8 +137,7 @@ class CityWSummary(Summary):
         self, models: Mapping[str, Model], group: Mapping[str, GroupFit], own: Mapping[str, Floats], seed: int
     ) -> Tables:
         """Return Table 2, Figure 1's points, the same for each person, and the ANOVA."""
-        grid = np.meshgrid(self.sizes, [False, True], self.proportions, indexing="ij")
-        keys = dict(zip(("category_size", "congruent", "observed"), map(np.ravel, grid), strict=True))
+        keys = self.cell_keys
         points = [keys | {"source": OBSERVED} | mean_of(self.means).columns("rating", 0, 1)]
         table = [{"category_size": self.sizes, "source": OBSERVED} | _split(self.group.columns("value"))]
         for name, fit in group.items():
@@ -146,8 +155,7 @@ class CityWSummary(Summary):
         who = {"participant": self.sample.people[["participant"]].to_numpy(), "category_size": self.sizes}
         each = [who | {"source": OBSERVED} | _split(self.own.columns("value"))]
         for name, ratings in own.items():
-            fitted = self._measure(self._person_means(ratings), self._own_lines)
-            each.append(who | {"source": name} | _split({"value": fitted}))
+            each.append(who | {"source": name} | _split({"value": self.measure_people(ratings)}))
         return {
             "sensitivity_bias": stack(table),
             "sensitivity_bias_by_participant": stack(each),

@@ -1,0 +1,1 @@
+"""Results that need no data: the papers reproduced, recovery, and power."""
