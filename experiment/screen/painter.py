@@ -4,10 +4,12 @@ import re
 import unicodedata
 from functools import cached_property, lru_cache
 from importlib.util import find_spec
+from io import BytesIO
 from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
+import resvg_py
 from fontTools.ttLib import TTFont, TTLibError
 from PIL import Image, ImageDraw, ImageFont
 
@@ -19,7 +21,6 @@ from .shapes import Box, Picture, Shape, Text
 _LAYOUT_PIXELS = 1000
 _SHRINKS = (1, 0.92, 0.84, 0.76, 0.68)
 _HEADING, _LEADING, _PARAGRAPH_GAP = 1.45, 1.42, 0.55
-_OVERSAMPLING = 3
 
 
 class _Line(NamedTuple):
@@ -141,13 +142,12 @@ def _right_to_left(text: str) -> bool:
 
 
 def _paint_box(box: Box, scale: int) -> Image.Image:
-    width, height = (max(round(length * scale), 2) * _OVERSAMPLING for length in (box.width, box.height))
-    picture = Image.new("RGBA", (width, height))
-    ImageDraw.Draw(picture).rounded_rectangle(
-        (0, 0, width - 1, height - 1),
-        box.radius * scale * _OVERSAMPLING,
-        box.fill,
-        box.outline,
-        max(round(box.line * scale), 1) * _OVERSAMPLING,
+    width, height = (max(round(length * scale), 2) for length in (box.width, box.height))
+    line = max(round(box.line * scale), 1) if box.outline else 0
+    svg = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}">'
+        f'<rect x="{line / 2}" y="{line / 2}" width="{width - line}" height="{height - line}" '
+        f'rx="{box.radius * scale}" fill="{box.fill or "none"}" stroke="{box.outline or "none"}" '
+        f'stroke-width="{line}"/></svg>'
     )
-    return picture.reduce(_OVERSAMPLING)
+    return Image.open(BytesIO(resvg_py.svg_to_bytes(svg_string=svg, skip_system_fonts=True)))
