@@ -47,11 +47,13 @@ def withdraw(folder: Path, participant: str) -> None:
 def reserve(folder: Path, participant: str) -> Iterator[None]:
     """Keep other processes off an ID and its twins. The system lets go when a process dies."""
     locks = folder / ".locks"
-    locks.mkdir(parents=True, exist_ok=True)
     try:
+        locks.mkdir(parents=True, exist_ok=True)
         # The prefix keeps IDs such as AUX clear of Windows' device names.
         held = FileLock(locks / f"id {twin_key(participant)}.lock").acquire(blocking=False)
     except Timeout:
         raise CitywError(f"{participant} is running in another window: close that one first") from None
+    except OSError as error:
+        raise CitywError(f"{folder}: data cannot be saved there ({error.strerror})") from None
     with held:
         yield

@@ -237,6 +237,12 @@ def test_no_display_is_one_line_and_stores_nothing(tmp_path):
     assert not list(tmp_path.glob("data/*_sort.*"))
 
 
+def test_a_folder_name_that_the_console_cannot_print_does_no_harm(tmp_path):
+    command = [sys.executable, "-m", "cityw", "init", tmp_path / "研究"]
+    subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"}, check=True)
+    assert len(Study.open(tmp_path / "研究").roster) == 84
+
+
 def test_check_says_what_to_fix(tmp_path):
     pytest.importorskip("pyglet", reason="the font comes with PsychoPy")
     (tmp_path / "data").write_text("a file in the way")
