@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from cityw.analysis.data.export import export
     from cityw.analysis.data.load import load
     from cityw.analysis.data.status import status
+    from cityw.analysis.figures.sustain import sustain_view
     from cityw.analysis.library import fit, predict, simulate
     from cityw.analysis.pipeline import analyze
     from cityw.analysis.result import Analysis
@@ -38,10 +39,11 @@ _HOMES = {
     "reproduce": "analysis.simulations.reproduction",
     "simulate": "analysis.library",
     "status": "analysis.data.status",
+    "sustain_view": "analysis.figures.sustain",
 }
 __all__ = [
     "Analysis", "CitywError", "Settings", "analyze", "export", "fit", "load", "models", "power", "predict",
-    "recover", "reproduce", "simulate", "status",
+    "recover", "reproduce", "simulate", "status", "sustain_view",
 ]  # fmt: skip
 
 

@@ -12,7 +12,6 @@ from cityw.stimuli.errors import CitywError
 app = typer.Typer(
     help="Run category-learning experiments in PsychoPy and fit models to them.",
     add_completion=False,
-    no_args_is_help=True,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
@@ -23,7 +22,12 @@ for group in (experiment_commands, analysis_commands, data_commands):
 def main() -> None:
     """Run a command, and turn bad input into one line and a non-zero exit."""
     try:
-        app(prog_name="cityw")
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="cityw", standalone_mode=False))
+    except typer.Abort:
+        sys.exit("cityw: stopped")
+    except typer.TyperException as error:
+        typer.echo(f"cityw: {error.format_message().rstrip('.')} (see --help)", err=True)
+        sys.exit(2)
     except (CitywError, OSError) as error:
         sys.exit(f"cityw: {error}")
 

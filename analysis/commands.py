@@ -104,9 +104,9 @@ def simulate(
     spread: Spread = 0.0,
     study: Study = None,
 ) -> None:
-    """Make participants from a model, through the same loop and writer as people."""
+    """Make participants from a model."""
     from ..experiment.simulate import simulate_rows
-    from .progress import stage
+    from .progress import each_of, stage
     from .terminal import say
 
     with stage("Simulating", participants > 100) as advance:
@@ -114,15 +114,14 @@ def simulate(
             task,
             model,
             participants,
+            _assignments(assignments),
             seed=seed,
             settings=_settings(study),
             condition=condition,
             spread=spread,
-            parameters=_assignments(assignments),
             folder=data,
-            advance=advance,
         )
-        trials = sum(map(len, sessions))
+        trials = sum(map(len, each_of(sessions, participants, advance)))
     say(f"Wrote {data}. Simulated participants: {participants}, with {trials:,} trials.")
 
 
@@ -141,7 +140,7 @@ def analyze(
     seed: Seed = 0,
     column: ColumnOption = None,
 ) -> None:
-    """Fit and compare the models, print the tables and write the report."""
+    """Fit the models, print the tables and write the report."""
     from .data.load import load
 
     trials = load(paths or [Path("data")], parse_columns(column))
@@ -156,7 +155,7 @@ def analyze(
 
 @app.command()
 def reproduce(out: Out = Path("reproduction"), seed: Seed = 0) -> None:
-    """Compute every model result in the two papers, beside the published value."""
+    """Compute the two papers' results, beside the published ones."""
     from .simulations.reproduction import reproduce
 
     _deliver("reproduce", out, partial(reproduce, seed=seed, progress=True))
@@ -181,7 +180,7 @@ def recover(
     scheduler: Scheduler = None,
     out: Out = Path("recovery"),
 ) -> None:
-    """Simulate the study's design: does the verdict name the true model, and do parameters come back?"""
+    """Test by simulation that models and parameters are recovered."""
     from .simulations.recovery import recover
 
     compute = partial(
@@ -217,7 +216,7 @@ def power(
     scheduler: Scheduler = None,
     out: Out = Path("power"),
 ) -> None:
-    """Show how many people give the right verdict, and detect the Structured advantage."""
+    """Find by simulation how many participants a study needs."""
     from .simulations.power import SIZES, power
 
     compute = partial(

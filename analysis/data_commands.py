@@ -39,7 +39,7 @@ def parse_columns(rules: list[str] | None) -> dict[str, str]:
 
 @app.command()
 def status(paths: PathsArgument = None, column: ColumnOption = None) -> None:
-    """Show who is complete, partial or missing, the balance of conditions, and timing faults."""
+    """Show who has finished, the balance, and timing faults."""
     from .data.status import status
     from .terminal import say, show
 
@@ -78,7 +78,7 @@ def export(
     ] = None,
     column: ColumnOption = None,
 ) -> None:
-    """Write a folder to share, laid out as Psych-DS, with a codebook and a wide table."""
+    """Write a folder to share, laid out as Psych-DS."""
     from .data.export import export
     from .terminal import say
 

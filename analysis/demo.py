@@ -2,18 +2,21 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import pandas as pd
 
-from ..experiment.settings import Settings
 from ..experiment.simulate import simulate_rows
 from ..stimuli.errors import CitywError
+from ..stimuli.published import HEIT_OFFSET
 from ..stimuli.trial import ANIMALS, CITY_W
 from .data.load import load
-from .progress import silent
 
 # Each paper's own model makes the data, with Heit's number of people and 24 in each animals condition.
-_STUDY = ((CITY_W, "integration", 42, {"offset": 0.03}), (ANIMALS, "sustain", 96, {}))
+_STUDY: tuple[tuple[str, str, int, dict[str, Any]], ...] = (
+    (CITY_W, "integration", 42, {"offset": HEIT_OFFSET}),
+    (ANIMALS, "sustain", 96, {}),
+)
 
 
 def demo_trials(out: Path) -> pd.DataFrame:
@@ -21,14 +24,7 @@ def demo_trials(out: Path) -> pd.DataFrame:
     folder = out / "data"
     with TemporaryDirectory() as scratch:
         for task, model, people, values in _STUDY:
-            options = {
-                "seed": 1,
-                "settings": Settings(),
-                "condition": None,
-                "spread": 0.4,
-                "parameters": values,
-            }
-            list(simulate_rows(task, model, people, folder=Path(scratch), advance=silent, **options))  # type: ignore[arg-type]
+            list(simulate_rows(task, model, people, values, seed=1, spread=0.4, folder=Path(scratch)))
         files = {folder / path.name: path.read_bytes() for path in sorted(Path(scratch).iterdir())}
 
     tables = [path for path in files if path.suffix == ".csv"]

@@ -17,7 +17,7 @@ from .estimates import fit_statistics, own_estimates
 from .fitting.flags import AT_BOUND, UNIDENTIFIED
 from .fitting.group import REFITS, fit_group
 from .fitting.people import fit_people
-from .progress import stage
+from .progress import each_of, stage
 from .sample import Sample, samples
 from .statistics.intervals import resample
 from .study import SettingsChoice, as_settings
@@ -71,15 +71,14 @@ def simulate(
             task,
             model,
             participants,
+            parameters,
             seed=seed,
             settings=as_settings(settings),
             condition=condition,
             spread=spread,
-            parameters=parameters,
             folder=None if data is None else Path(data),
-            advance=advance,
         )
-        return tidy(pd.DataFrame([row for rows in sessions for row in rows]))
+        return tidy(pd.DataFrame([row for rows in each_of(sessions, participants, advance) for row in rows]))
 
 
 def predict(trials: pd.DataFrame, model: ModelChoice, **parameters: float | str) -> "pd.Series[float]":

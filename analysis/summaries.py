@@ -29,7 +29,9 @@ def person_measures(trials: pd.DataFrame) -> pd.DataFrame:
     for everyone in samples(trials):
         if everyone.answers().any():
             sample = everyone.only(everyone.answers() > 0)
-            who = {name: sample.people[name].to_numpy() for name in sample.people} | {"task": sample.task}
+            who = {name: sample.people[name].to_numpy() for name in ("participant", "condition")} | {
+                "task": sample.task
+            }
             parts += [
                 who | {"measure": name, "value": value}
                 for name, value in summarise(sample).measures().items()

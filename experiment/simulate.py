@@ -1,7 +1,7 @@
 """Simulated participants. No model learns from its own responses, so they are drawn first and then played."""
 
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -130,17 +130,16 @@ def simulate_rows(
     task: str,
     model: ModelChoice,
     participants: int,
+    parameters: Mapping[str, Any],
     *,
     seed: int | None,
-    settings: Settings,
-    condition: str | None,
     spread: float,
-    parameters: Mapping[str, Any],
     folder: Path | None,
-    advance: Callable[[float], None],
+    settings: Settings | None = None,
+    condition: str | None = None,
 ) -> Iterator[list[Row]]:
     """Yield each simulated participant's rows, from the loop and the writer that people use."""
-    task = choose("task", task, TASKS)
+    task, settings = choose("task", task, TASKS), settings or Settings()
     chosen, centre = configure(model, [task], parameters)
     random = generator(seed, TASKS.index(task))
     cohort = Cohort.draw(task, settings, participants, random, condition)
@@ -162,4 +161,3 @@ def simulate_rows(
         yield record(
             design, responses, participant=name, settings=settings, folder=folder, simulation=simulation
         )
-        advance(1 / participants)

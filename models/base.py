@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -86,11 +86,11 @@ class Use:
 class Model:
     """A model of category learning. Subclasses give `name`, `parameters`, `uses` and `learn`."""
 
-    name: ClassVar[str]
-    title: ClassVar[str]  # for tables and figures; by default the name
-    parameters: ClassVar[tuple[Parameter, ...]]
+    name: str
+    title: str  # for tables and figures; by default the name
+    parameters: tuple[Parameter, ...]
     # A simpler model that this one contains, and the values at which it does.
-    contains: ClassVar[tuple[type["Model"], Mapping[str, float]] | None] = None
+    contains: tuple[type["Model"], Mapping[str, float]] | None = None
 
     def __init_subclass__(cls) -> None:
         if "name" in vars(cls) and "title" not in vars(cls):

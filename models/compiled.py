@@ -35,12 +35,13 @@ def summing_kernel(function: _F) -> _F:
 
 def inlined(function: _F) -> _F:
     """Compile a function into the kernels that call it."""
-    return cast(_F, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+    options: dict[str, Any] = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True}
+    return cast(_F, numba.njit(**options)(function))
 
 
 def cores() -> int:
     """Return how many threads to use: Numba's setting, or one where the caller is already a worker."""
-    return 1 if getattr(_worker, "busy", False) else int(numba.get_num_threads())  # type: ignore[no-untyped-call]
+    return 1 if getattr(_worker, "busy", False) else int(numba.get_num_threads())
 
 
 @contextmanager

@@ -63,7 +63,7 @@ def take(data: _Data, people: Any) -> _Data:
     if dataclasses.is_dataclass(data) and not isinstance(data, type):
         parts = {field.name: take(getattr(data, field.name), people) for field in dataclasses.fields(data)}
         return dataclasses.replace(data, **parts)
-    return data[people] if isinstance(data, np.ndarray) else data  # type: ignore[no-any-return]
+    return data[people] if isinstance(data, np.ndarray) else data
 
 
 def columns_of(sequences: Sequence[Sequence[Trial]]) -> dict[str, Any]:

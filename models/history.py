@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from .arrays import Floats, Integers
 from .compiled import kernel
+from .vector_math import larger
 
 UNSEEN = -1
 
@@ -64,6 +65,7 @@ def _run(outcomes: Integers, steps: Floats, result: Floats) -> None:
                 keep = steps[0, person, candidate, member]
                 hit, miss = steps[1, person, candidate, member], steps[2, person, candidate, member]
                 for question in range(len(running)):
-                    outcome, before = outcomes[person, member, question], running[question]
-                    after = keep * before + (hit if outcome > 0 else miss)
-                    running[question] = before if outcome == UNSEEN else after
+                    outcome, before = float(outcomes[person, member, question]), running[question]
+                    # Arithmetic in place of branches, so that the loop uses vector instructions.
+                    seen = 1 - larger(-outcome, 0.0)
+                    running[question] = before + seen * ((keep - 1) * before + miss + outcome * (hit - miss))

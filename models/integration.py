@@ -3,7 +3,7 @@
 import numpy as np
 
 from .arrays import Floats, Values
-from .base import Parameter
+from .base import Model, Parameter
 from .bayesian import Bayesian
 from .estimator import Estimator
 from .history import History
@@ -19,7 +19,7 @@ class Integration(Estimator):
         Parameter("G", 4.73, 0.01, 500, knee=1),
         Parameter("s", 0.23, 0, 1),
     )
-    contains = (Bayesian, {"s": 0.0})
+    contains: tuple[type[Model], dict[str, float]] = (Bayesian, {"s": 0.0})
     consistency = 18.0
 
     def estimate(self, history: History, prior: Floats, G: Floats, s: Floats) -> Floats:

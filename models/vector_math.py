@@ -5,7 +5,7 @@ The C library's `exp` and `pow` are calls, which the compiler cannot vectorise.
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
@@ -37,7 +37,7 @@ _E = _series(lambda f: np.expm1(f / LOG2_E) / f, 8, -0.5, 0.501)
 _L = _series(lambda z: 2 * LOG2_E * np.arctanh(z**0.5) / z**0.5, 5, 0.0, 0.03)
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@intrinsic
 def _larger(context: Any, one: Any, other: Any) -> Any:
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         number = arguments[0].type
@@ -50,7 +50,7 @@ def _larger(context: Any, one: Any, other: Any) -> Any:
 
 
 # `max` as one instruction: the built-in becomes a branch, or a masked store.
-larger: Callable[[float, float], float] = _larger
+larger = cast(Callable[[float, float], float], _larger)
 
 
 @inlined

@@ -1,13 +1,16 @@
 """Group fits: one set of parameters, by least squares on the means that the papers report."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...models.arrays import Booleans, Floats, Values
 from ...models.base import Model, Responder
+from ...models.compiled import on_all_cores
 from ...models.encoding import Encoded
 from ..statistics.intervals import percentiles, ratio
 from .flags import AT_BOUND, UNIDENTIFIED, at_bound, identified
@@ -17,8 +20,8 @@ from .search import descend, search, search_broadly
 
 # Bootstrap samples that are refitted.
 REFITS = 400
-# Predictions made at once, to bound memory.
-_CHUNK = 500_000
+# Predictions made at once: few enough to stay in the processor's cache.
+_CHUNK = 100_000
 # The variance of a cell mean where there are too few people to measure it.
 _TYPICAL_NOISE = 0.01
 # How far from its default, on the search scale, a parameter that the means cannot fix is expected to be.
@@ -87,7 +90,9 @@ def fit_group(cells: Cells, model: Model, hold: Mapping[str, float], resampled: 
         return {**values, **bounded, "offset": anchors[:, 1:, None]}
 
     def learner(orders: Orders) -> Callable[[Floats, Values], Responder]:
-        return lambda anchors, values: _learn_cells(model, orders, values, lambda now: complete(anchors, now))
+        return lambda anchors, values: _learn_cells(
+            model, orders, use.late, values, lambda now: complete(anchors, now)
+        )
 
     free = [name for name in use.free if name not in tied]
     parts = {"data": anchors, "observed": np.nan_to_num(means), "weight": weight, "loss": SQUARES}
@@ -136,7 +141,7 @@ def fit_group(cells: Cells, model: Model, hold: Mapping[str, float], resampled: 
 
 
 def _learn_cells(
-    model: Model, orders: Orders, values: Values, complete: Callable[[Values], Values]
+    model: Model, orders: Orders, late: Collection[str], values: Values, complete: Callable[[Values], Values]
 ) -> Responder:
     """Run every (row, candidate) on everyone's trial order."""
     shape = np.broadcast_shapes(*(value.shape for value in complete(values).values()))
@@ -144,23 +149,27 @@ def _learn_cells(
 
     def chunks(values: Values) -> list[Values]:
         flat = {
-            name: np.broadcast_to(value, shape).reshape(1, -1, 1) for name, value in complete(values).items()
+            name: np.broadcast_to(each, shape).reshape(1, -1, 1) if each.size > 1 else each
+            for name, each in complete(values).items()
         }
         return [
-            {name: each[:, n : n + size] for name, each in flat.items()}
-            for n in range(0, np.prod(shape), size)
+            {name: each[:, n : n + size] if each.size > 1 else each for name, each in flat.items()}
+            for n in range(0, math.prod(shape), size)
         ]
 
-    learned = [model.learn(orders.data, chunk) for chunk in chunks(values)]
+    first = chunks(values)
+    if all(each.size == 1 for name, each in complete(values).items() if name not in (*late, "offset")):
+        learned = [model.learn(orders.data, first[0])] * len(first)
+    else:
+        learned = on_all_cores(partial(model.learn, orders.data), first)
 
-    def respond(now: Values) -> Floats:
-        parts = [
-            orders.summarise(each(chunk)) + chunk["offset"][0]
-            for each, chunk in zip(learned, chunks(now), strict=True)
-        ]
-        return np.concatenate(parts).reshape(*shape[:2], -1)
+    def summarise(job: tuple[Responder, Values]) -> Floats:
+        respond, chunk = job
+        return np.asarray(orders.summarise(respond(chunk)) + chunk["offset"][0])
 
-    return respond
+    return lambda now: np.concatenate(
+        on_all_cores(summarise, list(zip(learned, chunks(now), strict=True)))
+    ).reshape(*shape[:2], -1)
 
 
 def _linearised(problem: Problem, best: Floats, predicted: Floats) -> Problem:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...models.arrays import Floats
+from ...models.arrays import Booleans, Floats
 from ...models.base import Model
 from ...models.compiled import cores, on_all_cores
 from ...models.encoding import Encoded, take
@@ -59,6 +59,10 @@ class PersonFits:
         """Return each fitted parameter, with a value for each person."""
         values = self.problem.values(self.points)
         return {parameter.name: values[parameter.name].ravel() for parameter in self.problem.parameters}
+
+    def take(self, people: Booleans) -> "PersonFits":
+        """Return the fits of some of the people."""
+        return PersonFits(self.problem.take(people), self.points[people], self.log_likelihood[people])
 
     def expected(self, task: str) -> Floats:
         """Return each trial's fitted rating or P(correct)."""

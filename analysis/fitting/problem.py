@@ -31,9 +31,8 @@ class Slope(NamedTuple):
 
     def variances(self) -> Floats:
         """Return each parameter's variance on the search scale, if the loss is a negative log likelihood."""
-        return np.einsum(
-            "...ii->...i", np.linalg.inv(self.curvature + 1e-6 * np.eye(self.gradient.shape[-1]))
-        ).clip(0)
+        covariance = np.linalg.inv(self.curvature + 1e-6 * np.eye(self.gradient.shape[-1]))
+        return np.asarray(np.einsum("...ii->...i", covariance).clip(0))
 
 
 @dataclass(frozen=True)
@@ -96,6 +95,9 @@ class Problem:
     def predict(self, points: Floats) -> Floats:
         """Return the model's predictions, before any offset or lapse."""
         values = self.values(points)
+        # Candidates that differ only in late parameters share one run of learning.
+        if (points[..., : len(self.early)] == points[:, :1, : len(self.early)]).all():
+            values |= {parameter.name: values[parameter.name][:, :1] for parameter in self.early}
         shape = (*points.shape[:2], self.observed.shape[1])
         predicted = np.broadcast_to(self.learn(self.data, values)(values), shape)
         if not np.isfinite(predicted).all():

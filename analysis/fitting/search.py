@@ -58,9 +58,8 @@ def descend(problem: Problem, points: Floats, steps: int = _STEPS, *, stride: fl
             break
         if remaining > 4 and busy.mean() < 0.6:
             found.points[rows], found.loss[rows] = points, here.loss
-            rows, points, moved, active, damping = (
-                each[busy] for each in (rows, points, moved, active, damping)
-            )
+            rows, points, moved = rows[busy], points[busy], moved[busy]
+            active, damping = active[busy], damping[busy]
             here, slope_at = (
                 Slope(*(part[busy] for part in here)),
                 problem.take(rows).slopes(points, first, stride),

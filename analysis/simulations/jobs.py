@@ -17,7 +17,7 @@ from ...models.responses import NOISE
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import TASKS
 from ..fitting.people import Responses, fit_people
-from ..progress import Advance
+from ..progress import Advance, each_of
 
 # In people simulated, over all studies and generating models.
 MOST_SIMULATED = 2_000_000
@@ -77,13 +77,11 @@ def run_studies(
     )
     if workers is not None:
         check_count("workers", workers, 1024)
-    outcomes = []
     with _backend(scheduler):
         jobs = -1 if scheduler else min(workers or joblib.cpu_count(), studies)
         parallel = joblib.Parallel(jobs, return_as="generator", batch_size=1)
-        for outcome in parallel(joblib.delayed(plan.study)(number) for number in range(studies)):
-            outcomes.append(outcome)
-            advance(1 / studies)
+        results = parallel(joblib.delayed(plan.study)(number) for number in range(studies))
+        outcomes = list(each_of(results, studies, advance))
     return {name: [outcome[name] for outcome in outcomes] for name in plan.generating}
 
 

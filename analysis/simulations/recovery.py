@@ -44,7 +44,7 @@ class Recovery(Result):
         confusion, recovered = self.tables["confusion"], self.tables["parameter_recovery"]
         right = confusion[confusion["generating"] == confusion["verdict"]]
         shares = [
-            numbers(self.titles[name], rows["share"], spanner="Verdict")
+            numbers(self.titles[str(name)], rows["share"], spanner="Verdict")
             for name, rows in confusion.groupby("verdict", sort=False)
         ]
         made_by = words("Made by", right["generating"].map(self.titles))

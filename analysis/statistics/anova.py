@@ -24,7 +24,7 @@ def repeated_measures(cells: Floats, factors: Sequence[str]) -> pd.DataFrame:
                 _basis(count)[:, 1:] if n in effect else _basis(count)[:, :1]
                 for n, count in enumerate(levels)
             ]
-            scores = flat @ reduce(np.kron, parts)
+            scores = flat @ reduce(lambda one, other: np.asarray(np.kron(one, other), float), parts)
             residual = scores - scores.mean(axis=0)
             spread = residual.T @ residual
             explained, error = people * np.sum(scores.mean(axis=0) ** 2), np.trace(spread)

@@ -162,4 +162,4 @@ def advantage(structured: Floats, isolating: Floats) -> dict[str, Any]:
     gain, people = difference(mean_of(structured), mean_of(isolating)), len(structured) + len(isolating)
     pooled = np.sqrt(ratio(sum(each.var() * len(each) for each in (structured, isolating)), people - 2))
     row = {"method": "Welch's t", "participants": people} | gain.columns("difference") | gain.test()
-    return row | {"cohens_d": float(ratio(gain.value, pooled * np.isfinite(row["t"])))}
+    return row | {"cohens_d": float(ratio(gain.value, pooled * np.isfinite(gain.test()["t"])))}

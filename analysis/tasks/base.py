@@ -54,8 +54,8 @@ def pattern_rows(
     verdicts = right.map({True: "right", False: "wrong"}) if shown else pd.Series("not tested", values.index)
     verdicts[OBSERVED] = "shown" if shown else "not shown"
     return [
-        {"pattern": name, "measure": measure, "source": source, "value": value, "result": verdicts[source]}
-        for source, value in values.items()
+        {"pattern": name, "measure": measure, "source": source, "value": value, "result": result}
+        for source, value, result in zip(values.index, values, verdicts, strict=True)
     ]
 
 

@@ -54,7 +54,7 @@ class CityWSummary(Summary):
         self._cell = np.ravel_multi_index((block, sample.column("congruent", int), level), self.shape)
         self._counts = person_sums(self._weight, self._cell, int(np.prod(self.shape)))
         self.means = self._person_means(sample.responses.observed)
-        self._lines = line_weights(self.proportions, self._counts.any(axis=0).reshape(self.shape))
+        self._lines = line_weights(self.proportions, self._counts.sum(axis=0).reshape(self.shape) > 0)
         self._own_lines = line_weights(self.proportions, (self._counts > 0).reshape(-1, *self.shape))
 
     @cached_property

@@ -62,7 +62,7 @@ class _Batch(NamedTuple):
     weight: Floats  # (clusters, units, lanes)
     category: Integers  # (clusters, lanes)
     attention: Floats  # (attributes, lanes)
-    count: Integers  # clusters so far
+    clusters: Integers
     label: Integers
     place: Integers  # (attributes, lanes): where the item's value lies within a cluster's position
     salience: Floats  # (attributes, lanes)
@@ -85,7 +85,7 @@ class _Batch(NamedTuple):
 def _activate(batch: _Batch, stride: int, most: int, width: int) -> None:
     """Equations 4 and 5, over the visible attributes, which `salience` marks with 1 on entry."""
     attention, salience, match, total = batch.attention, batch.salience, batch.match, batch.total
-    activation, position, place, count = batch.activation, batch.position, batch.place, batch.count
+    activation, position, place, count = batch.activation, batch.position, batch.place, batch.clusters
     for lane in range(width):
         total[lane] = 1e-300
     for i in range(len(attention)):
@@ -191,9 +191,9 @@ def _recruit(batch: _Batch, by_error: bool, stride: int, most: int, width: int) 
     """Equation 10, or Equation 1 of Gureckis & Love (2002). Return the most clusters in any lane."""
     for lane in range(width):
         surprised = batch.margin[lane] <= 0 if by_error else batch.top[lane] < batch.parameters[TAU, lane]
-        new = batch.count[lane]
+        new = batch.clusters[lane]
         if (surprised or batch.winner[lane] < 0) and batch.label[lane] != PROBE and new < len(batch.weight):
-            batch.count[lane], batch.category[new, lane] = new + 1, batch.label[lane]
+            batch.clusters[lane], batch.category[new, lane] = new + 1, batch.label[lane]
             most = max(most, new + 1)
             for i in range(len(batch.place)):
                 batch.position[np.uint64(new * stride) + batch.place[i, lane]] = 1.0
@@ -244,7 +244,7 @@ def run_batches(job: Job, batch: _Batch, record: Record, first: int, last: int) 
     for base in range(first, last, LANES):
         width, most, longest = min(LANES, last - base), len(job.start), 0
         for lane in range(width):
-            batch.count[lane] = most
+            batch.clusters[lane] = most
             longest = max(longest, job.length[base + lane])
             for p in range(len(job.parameters)):
                 batch.parameters[p, lane] = job.parameters[p, base + lane]
@@ -264,7 +264,7 @@ def run_batches(job: Job, batch: _Batch, record: Record, first: int, last: int) 
                 for lane in range(width):
                     value = np.int64(batch.place[i, lane])
                     batch.salience[i, lane] = value >= 0
-                    batch.place[i, lane] = (i * job.levels + max(value, 0)) * LANES + lane
+                    batch.place[i, lane] = (i * job.levels + max(int(value), 0)) * LANES + lane
 
             _activate(batch, stride, most, width)
             _pick_winner(batch, most, width)
@@ -295,7 +295,7 @@ def run_batches(job: Job, batch: _Batch, record: Record, first: int, last: int) 
 
         for lane in range(width):
             n = np.uint64(base + lane)
-            record.clusters[n] = batch.count[lane]
+            record.clusters[n] = batch.clusters[lane]
             for i in range(attributes):
                 record.attention[n, i] = batch.attention[i, lane]
         batch.position[: most * stride] = 0.0
@@ -319,6 +319,6 @@ def new_batch(job: Job) -> _Batch:
         row=lanes(kind=np.uint64),
         **{name: lanes(attributes) for name in ("attention", "salience", "match")},
         **{name: lanes(job.capacity) for name in ("activation", "share")},
-        **{name: lanes(kind=np.int64) for name in ("count", "label", "winner")},
+        **{name: lanes(kind=np.int64) for name in ("clusters", "label", "winner")},
         **{name: lanes() for name in ("total", "top", "log_top", "output", "margin", "response", "rate")},
     )

@@ -4,6 +4,8 @@ Clusters and attention do not depend on the output weights here, so one run of t
 every value of `prior` and `d`, and only the weights are trained again.
 """
 
+from typing import Any, cast
+
 import numpy as np
 
 from ..arrays import Floats, Integers, Values
@@ -36,7 +38,7 @@ def learn_city_w(data: CityW, values: Values, shape: tuple[int, int]) -> Respond
         ties=True,
     )
     winner, output, tied = (
-        np.ascontiguousarray(part.T).reshape(people, couplets, shape[1], steps)
+        np.ascontiguousarray(cast(Any, part).T).reshape(people, couplets, shape[1], steps)
         for part in (record.winner, record.output, record.tied)
     )
     clusters = int(record.clusters.max())

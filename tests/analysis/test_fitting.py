@@ -1,0 +1,197 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import optimize, stats
+
+import cityw
+from cityw.analysis.fitting.hierarchy import fit_population
+from cityw.analysis.fitting.people import cross_validated_error, fit_people
+from cityw.analysis.progress import silent
+from cityw.analysis.sample import samples
+from cityw.models import MODELS
+
+FIVE = ["bayesian", "linear-operator", "integration", "network", "sustain"]
+
+
+@pytest.fixture(scope="module")
+def people():
+    return cityw.simulate("city-w", "integration", 6, seed=5, spread=0.4, noise=0.3, offset=0.03)
+
+
+def censored_normal(predicted, ratings, offset, noise):
+    normal = stats.norm(predicted + offset, noise)
+    return np.select(
+        [ratings == 0, ratings == 1], [normal.logcdf(0), normal.logsf(1)], normal.logpdf(ratings)
+    ).sum()
+
+
+@pytest.mark.parametrize("name", FIVE)
+def test_the_likelihood_is_scipys_censored_normal(people, name):
+    trials = people[people["participant"] == "sim001"].copy()
+    trials.loc[trials["trial"].isin([3, 250]), "response"] = np.nan
+    fit = cityw.fit(trials, name).iloc[0]
+    rated = trials["response"].notna()
+    predicted = cityw.predict(trials, name, **fit[list(MODELS[name].use("city-w").free)])
+    expected = censored_normal(predicted[rated], trials["response"][rated] / 100, fit["offset"], fit["noise"])
+    assert fit["n"] == 98
+    assert fit["log_likelihood"] == pytest.approx(expected, abs=1e-8)
+    assert fit["aic"] == pytest.approx(2 * fit["k"] - 2 * expected)
+    assert fit["bic"] == pytest.approx(np.log(98) * fit["k"] - 2 * expected)
+
+
+@pytest.mark.parametrize(
+    ("task", "name"), [("animals", "network"), ("animals", "sustain"), ("six-types", "sustain")]
+)
+def test_the_choice_likelihood_is_bernoulli_with_a_lapse(task, name):
+    trials = cityw.simulate(task, name, seed=2, lapse=0.1)
+    fit = cityw.fit(trials, name, effort=0.2).iloc[0]
+    p = cityw.predict(trials, name, **fit[[*MODELS[name].use(task).defaults, "lapse"]]).dropna()
+    correct = (trials["response"] == trials["correct_response"])[p.index]
+    assert fit["log_likelihood"] == pytest.approx(
+        stats.bernoulli(p).logpmf(correct.astype(int)).sum(), abs=1e-8
+    )
+
+
+@pytest.mark.parametrize("name", ["linear-operator", "integration", "network"])
+def test_scipys_differential_evolution_finds_nothing_better(people, name):
+    responses, model = samples(people)[0].responses.take([1]), MODELS[name]
+    ratings = responses.observed[0]
+
+    def loss(points):
+        values = {
+            each.name: row.reshape(1, -1, 1) for each, row in zip(model.parameters, points, strict=False)
+        }
+        mean, noise = (
+            model.learn(responses.data, values)(values)[0] + points[-2][:, None],
+            points[-1][:, None],
+        )
+        z = (ratings - mean) / noise
+        return -np.select(
+            [ratings == 0, ratings == 1],
+            [stats.norm.logcdf(z), stats.norm.logsf(z)],
+            stats.norm.logpdf(z) - np.log(noise),
+        ).sum(axis=1)
+
+    bounds = [(each.low, each.high) for each in model.parameters] + [(-0.5, 0.5), (0.01, 1)]
+    theirs = optimize.differential_evolution(
+        loss, bounds, rng=0, tol=1e-5, vectorized=True, updating="deferred", polish=False
+    )
+    assert fit_people(responses, model, {}).log_likelihood[0] >= -theirs.fun - 0.01
+
+
+@pytest.mark.parametrize("name", FIVE)
+def test_a_larger_search_finds_nothing_better(people, name):
+    ours, thorough = (cityw.fit(people, name, effort=effort)["log_likelihood"] for effort in (1, 5))
+    assert (thorough - ours).max() < 0.01
+
+
+def test_a_model_never_fits_worse_than_one_inside_it():
+    trials = cityw.simulate("city-w", "bayesian", 40, seed=1, spread=0.8)
+    fits = {
+        name: cityw.fit(trials, name)["log_likelihood"]
+        for name in ("bayesian", "integration", "integration-decay")
+    }
+    assert (fits["integration"] >= fits["bayesian"] - 1e-9).all()
+    assert (fits["integration-decay"] >= fits["integration"] - 1e-9).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "truth"),
+    [
+        ("bayesian", {"q": 0.8, "G": 6}),
+        ("linear-operator", {"q": 0.65, "beta": 0.15}),
+        ("integration", {"q": 0.9, "G": 7, "s": 0.15}),
+        ("network", {"q": 0.5, "beta": 0.2, "theta": 2}),
+        ("network-falling", {"q": 0.5, "beta": 0.3, "theta": 2, "fall": 0.4}),
+        ("integration-decay", {"q": 0.9, "G": 3, "s": 0.15, "decay": 0.15}),
+        ("sustain", {"d": 1.6, "eta": 0.11, "prior": 0.6}),
+    ],
+)
+@pytest.mark.parametrize("by", ["participant", "group"])
+def test_parameters_come_back_from_quiet_data(name, truth, by):
+    trials = cityw.simulate("city-w", name, 6, seed=1, noise=0.005, **truth)
+    assert cityw.fit(trials, name, by=by)[list(truth)].median().to_dict() == pytest.approx(truth, rel=0.1)
+
+
+def test_a_persons_fit_does_not_depend_on_the_others(people):
+    together = cityw.fit(people, "sustain").iloc[[2]].reset_index(drop=True)
+    pd.testing.assert_frame_equal(
+        cityw.fit(people[people["participant"] == "sim003"], "sustain"), together, atol=1e-6
+    )
+
+
+def test_held_parameters_are_not_counted(people):
+    held = cityw.fit(people, "integration", s=0, offset=0)
+    assert (held["k"] == 3).all()
+    assert (held[["s", "offset"]] == 0).all(axis=None)
+    assert held["log_likelihood"].to_numpy() == pytest.approx(
+        cityw.fit(people, "bayesian", offset=0)["log_likelihood"], abs=1e-3
+    )
+
+
+def test_flags_name_bounds_and_what_cannot_be_identified(people):
+    before_study = people[people["block"] == 0]
+    assert cityw.fit(before_study, "bayesian")["flags"].str.contains("G not identified").all()
+    certain = cityw.simulate("city-w", "bayesian", seed=1, q=1, G=400, noise=0)
+    assert "noise at a bound" in cityw.fit(certain, "bayesian")["flags"].item()
+
+
+def test_a_person_with_no_responses_keeps_a_row(people):
+    silent_one = people.assign(response=people["response"].mask(people["participant"] == "sim002"))
+    assert cityw.fit(silent_one, "bayesian").set_index("participant").loc[
+        "sim002", ["n", "flags"]
+    ].tolist() == [0, "no responses"]
+
+
+def test_heits_method_ties_q_to_the_first_block(people):
+    """Heit (1995): q = .5 + half the first bias, times (1 + s) / (1 - s); and q = logit of that over theta."""
+    tests = people[people["phase"] == "test"]
+    first = tests[tests["block"] == 0].groupby("congruent")["response"].mean() / 100
+    half = (first[True] - first[False]) / 2
+    bayesian, integration, network = (
+        cityw.fit(people, name, by="group").iloc[0] for name in ("bayesian", "integration", "network")
+    )
+    assert bayesian["offset"] == pytest.approx(tests["response"].mean() / 100 - 0.5)
+    assert bayesian["q"] == pytest.approx(0.5 + half)
+    assert integration["q"] == pytest.approx(0.5 + half * (1 + integration["s"]) / (1 - integration["s"]))
+    assert network["q"] == pytest.approx(np.log((0.5 + half) / (0.5 - half)) / network["theta"])
+
+    cells = [tests[name] for name in ("block", "congruent", "observed")]
+    errors = cityw.predict(people, "bayesian", **bayesian[["q", "G", "offset"]]) - tests["response"] / 100
+    assert bayesian["rmse"] == pytest.approx(np.sqrt((errors.groupby(cells).mean() ** 2).mean()))
+
+
+def test_shrinkage_brings_estimates_nearer_the_truth():
+    trials = cityw.simulate("city-w", "integration", 80, seed=3)
+    fits = fit_people(samples(trials)[0].responses, MODELS["integration"], {})
+    population, truth = fit_population(fits), fits.problem.point({"q": 0.85, "G": 4.73, "s": 0.23})[0, 0]
+    assert np.abs(population.mean - truth).max() < 0.04
+    assert (
+        np.abs(population.points - truth).mean(axis=0) < 0.6 * np.abs(fits.points[:, 0] - truth).mean(axis=0)
+    ).all()
+
+
+def test_cross_validation_never_sees_the_trials_that_it_predicts():
+    """On pure noise, fitted error is below the noise variance and held-out error above it."""
+    trials = cityw.simulate("city-w", "integration", 40, seed=1, s=1, noise=0.1)
+    responses, model = samples(trials)[0].responses, MODELS["network"]
+    variance = np.mean((responses.observed - 0.5) ** 2)
+    fitted = np.mean((fit_people(responses, model, {}).expected("city-w") - responses.observed) ** 2)
+    assert fitted < variance < cross_validated_error(responses, model, {}, silent).mean() < 1.15 * variance
+
+
+def test_sustain_fits_the_real_six_types(nosofsky):
+    """The published parameters give a summed squared error of .067 against Nosofsky et al.'s (1994) curves."""
+    fit = cityw.fit(cityw.load(nosofsky / "nosofsky_1994_trials.csv"), "sustain", by="group").iloc[0]
+    published = pd.read_csv(nosofsky / "nosofsky_1994_curves.csv")["error"].to_numpy().reshape(6, 16)
+    items = np.array(np.unravel_index(range(8), (2, 2, 2))).T
+    random, sse = np.random.default_rng(99), 0
+    for curve, labels in zip(
+        published, ["00001111", "00111100", "11100100", "11101000", "11100001", "10010110"], strict=True
+    ):
+        order = random.permuted(np.tile(np.arange(8), (4000, 32, 1)), axis=2).reshape(4000, -1)
+        learners = cityw.models.sustain.trace(
+            items[order], np.array(list(labels), int)[order], **fit[["r", "beta", "d", "eta"]]
+        )
+        sse += np.sum((1 - learners.p_correct.mean(axis=0).reshape(16, 16).mean(axis=1) - curve) ** 2)
+    assert sse <= 0.046

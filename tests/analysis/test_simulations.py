@@ -1,0 +1,117 @@
+import numpy as np
+import pandas as pd
+import pytest
+from distributed import LocalCluster
+from scipy import stats
+
+import cityw
+
+
+@pytest.fixture(scope="module")
+def reproduced():
+    return cityw.reproduce().tables["reproduction"]
+
+
+def test_heits_table_2_is_reproduced(reproduced):
+    table_2 = reproduced[reproduced["study"] == "Heit, Table 2"]
+    assert len(table_2) == 40
+    assert (table_2["reproduced"] - table_2["published"]).abs().max() <= 0.02
+
+
+def test_the_billman_knutson_accuracies_are_reproduced(reproduced):
+    """Gureckis & Love (2002), Table 2."""
+    ours = reproduced.set_index("measure")["reproduced"].filter(like="accuracy, ").tolist()
+    assert ours == pytest.approx([0.67, 0.79, 0.60, 0.77], abs=0.04)
+    assert ours[1] > ours[0]
+    assert ours[3] > ours[2]
+
+
+def test_only_the_refit_to_rebuilt_cells_disagrees(reproduced):
+    assert reproduced.loc[~reproduced["agrees"], "study"].str.contains("rebuilt").all()
+    assert reproduced.loc[reproduced["measure"].str.contains("rank"), "agrees"].tolist() == [True] * 4
+    assert not reproduced.loc[reproduced["measure"].str.endswith(": RMSe"), "agrees"].any()
+
+
+def test_every_row_is_computed(reproduced):
+    changes = {
+        "bayesian": {"q": 0.6, "G": 2},
+        "linear-operator": {"q": 0.6, "beta": 0.3},
+        "integration": {"q": 0.6, "G": 1, "s": 0.8},
+        "network": {"q": 0.3, "beta": 0.5, "theta": 0.5},
+        "sustain": {"r": 0.5, "tau": 0.9, "d": 12},
+    }
+    changed = cityw.reproduce(parameters=changes).tables["reproduction"]
+    broken = changed[reproduced["agrees"] & ~changed["agrees"]]
+    # Equations 1 and 4 are the same for any parameters.
+    assert set(broken["study"]) == set(reproduced["study"]) - {"Heit, Equations 1 and 4"}
+    same = reproduced.loc[(changed["reproduced"] - reproduced["reproduced"]).abs() < 1e-9, "measure"]
+    assert same.str.contains("sensitivity at 0|rank|largest difference").all()
+
+
+HEIT = ["bayesian", "linear-operator", "integration", "network"]
+
+
+def test_the_verdict_names_the_true_model():
+    tables = cityw.recover(models=HEIT, studies=10, workers=1).tables
+    assert tables["confusion"].query("generating == verdict")["share"].min() >= 0.9
+    assert (
+        tables["parameter_recovery"].set_index(["model", "parameter"])["correlation"]["bayesian", "G"] > 0.7
+    )
+
+
+def test_workers_and_clusters_change_nothing():
+    def run(**options):
+        return cityw.recover(participants=3, studies=3, models=["network", "sustain"], **options).tables[
+            "recovered_parameters"
+        ]
+
+    alone = run(workers=1)
+    pd.testing.assert_frame_equal(run(workers=2), alone, check_exact=True)
+    with LocalCluster(n_workers=1, threads_per_worker=2, host="127.0.0.1", dashboard_address=None) as cluster:
+        pd.testing.assert_frame_equal(run(scheduler=cluster.scheduler_address), alone, check_exact=True)
+
+
+def test_recovery_uses_the_studys_own_design_and_stopping_rule():
+    short = cityw.Settings(city_w={"study_blocks": 1, "questions": 1})
+    errors = [
+        cityw.recover(studies=1, models=["bayesian"], settings=each, workers=1).tables["parameter_recovery"][
+            "median_absolute_error"
+        ][1]
+        for each in (None, short)
+    ]
+    assert errors[1] > errors[0]
+    six = cityw.recover("six-types", participants=2, studies=1, models=["sustain"], workers=1)
+    assert six.tables["recovered_parameters"]["fitted"].notna().all()
+
+
+def test_power_grows_with_people_and_matches_direct_simulation(tmp_path):
+    settings = cityw.Settings(
+        tasks=["animals"], animals={"conditions": ["exp3-isolating", "exp3-structured"]}
+    )
+    result = cityw.power([6, 16, 60], pool=300, spread=0, settings=settings, workers=1)
+    ours = result.tables["power"].query("source == 'exp3'")["power"].tolist()
+    assert ours == sorted(ours)
+
+    people = cityw.simulate("animals", "sustain", 16 * 40, seed=1, settings=settings)
+    chance = cityw.predict(people, "sustain").dropna().to_numpy().reshape(-1, 2, 45)
+    random = np.random.default_rng(0)
+    accuracy = (random.choice(chance, (1000, 8)) > random.random((1000, 8, 2, 45))).mean(axis=-1)
+    welch = stats.ttest_ind(accuracy[..., 1], accuracy[..., 0], axis=1, equal_var=False)
+    assert ours[1] == pytest.approx(((welch.pvalue < 0.05) & (welch.statistic > 0)).mean(), abs=0.15)
+    assert (result.save(tmp_path) / "figures" / "power.png").exists()
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: cityw.recover(studies=10**6), "in all"),
+        (lambda: cityw.recover("sort"), "task to recover"),
+        (lambda: cityw.recover("six-types", models=["network"]), "network model cannot do six-types"),
+        (lambda: cityw.recover(noise=-1), "noise must be"),
+        (lambda: cityw.power([0]), "participants must be"),
+        (lambda: cityw.simulate("city-w", "network", 10**7), "participants must be"),
+    ],
+)
+def test_bad_requests_are_refused(call, cause):
+    with pytest.raises(cityw.CitywError, match=cause):
+        call()
