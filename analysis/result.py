@@ -1,22 +1,32 @@
 """What `analyze` returns."""
 
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from ..experiment.settings import Settings
-from .report.output import Result
+from .report.output import Block, Result
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from .report.contents import Contents
 
 
 @dataclass(frozen=True, repr=False)
 class Analysis(Result):
     """Every table of an analysis, and what it was made from.
 
+    `show()` prints the main tables. `save(folder)` writes `report.html`, `tables/`, `figures/` and `manuscript/`.
+
     Attributes
     ----------
     tables
         Tidy, unrounded DataFrames by name. Only tasks that have data have tables.
+    figures
+        Matplotlib figures by name, drawn when they are first asked for.
     trials
         The sessions that were considered, excluded participants among them.
     labels
@@ -42,3 +52,24 @@ class Analysis(Result):
     sessions: dict[tuple[str, str], dict[str, Any]]
     files: list[str]
     seed: int
+
+    @cached_property
+    def _contents(self) -> "Contents":
+        from .report.contents import Contents
+
+        return Contents(self)
+
+    def _draw(self) -> "dict[str, Figure]":
+        from .report.gallery import draw_all
+
+        return draw_all(self._contents.views)
+
+    def _blocks(self) -> list[Block]:
+        return self._contents.summary()
+
+    def _documents(self, files: dict[str, bytes]) -> dict[str, bytes]:
+        from .report.folder import REPORT_FILE
+        from .report.manuscript import manuscript_files
+        from .report.page import report_page
+
+        return {REPORT_FILE: report_page(self._contents, files)} | manuscript_files(self._contents, files)

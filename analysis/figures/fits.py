@@ -40,7 +40,7 @@ def comparison(ranking: pd.DataFrame, fits: pd.DataFrame, titles: Titles = None)
     headings = ("Summed over participants", "Each participant") if len(aic) > 1 else ("One participant",)
     for panel, heading in zip(axes[:, 0], headings, strict=True):
         panel.axvline(0, color=PALE, linewidth=0.6, zorder=0)
-        panel.set(title=heading, xlabel="AIC above the first model’s", ylim=(len(models) - 0.4, -0.6))
+        panel.set(title=heading, xlabel="Difference in AIC", ylim=(len(models) - 0.4, -0.6))
         panel.set_yticks(range(len(models)), names)
         panel.tick_params(axis="y", length=0, pad=4)
         panel.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))

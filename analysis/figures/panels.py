@@ -34,8 +34,7 @@ def grid(
 ) -> tuple[Figure, Any]:
     """Return a figure and its axes, shaped (rows, columns), under a legend of `key`'s labels and line styles."""
     key = key or {}
-    entry = 0.45 + LETTER * max(map(len, key), default=0)
-    legend_rows = -(-len(key) // max(1, int(width / entry)))
+    legend_rows = _legend_rows(list(key), width)
     top += MARK_HEIGHT + legend_rows * _LEGEND_ROW + 0.04 * bool(key)
     height = top + rows * panel_height + (rows - 1) * gap[1] + bottom
     panel_width = (width - left - right - (columns - 1) * gap[0]) / columns
@@ -56,8 +55,18 @@ def grid(
             borderaxespad=0,
             borderpad=0.2,
             labelspacing=0.35,
+            columnspacing=1,
         )
     return figure, axes
+
+
+def _legend_rows(labels: list[str], width: float) -> int:
+    """Return the fewest rows in which a legend fits. Matplotlib fills it column by column."""
+    widths = np.array([0.4 + LETTER * len(label) for label in labels])
+    for rows in range(1, len(labels)):
+        if sum(column.max() for column in np.array_split(widths, -(-len(labels) // rows))) <= width:
+            return rows
+    return len(labels)
 
 
 def label_outside(figure: Figure, axes: Any, x: str, y: str) -> None:

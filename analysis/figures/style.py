@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 # A journal's one and two columns, in inches.
 COLUMN, PAGE = 3.4, 7.0
+DPI = 300
 # Kept free along the top of every figure, for `mark`.
 MARK_HEIGHT = 0.16
 INK, GREY, PALE = "#1a1a1a", "#6b6b6b", "#d4d4d4"
@@ -54,7 +55,7 @@ _STYLE: dict[Any, Any] = {
     "legend.fontsize": 7.5,
     "legend.columnspacing": 1.2,
     "legend.handletextpad": 0.5,
-    "savefig.dpi": 300,
+    "savefig.dpi": DPI,
     # Text stays text, which a publisher can edit.
     "svg.fonttype": "none",
     "svg.hashsalt": "cityw",
@@ -137,7 +138,7 @@ def mark(figure: Figure, labels: Iterable[str]) -> Figure:
     return figure
 
 
-def render(figure: Figure, kind: str, dpi: int = 300) -> bytes:
+def render(figure: Figure, kind: str, dpi: int = DPI) -> bytes:
     """Return a figure as "png" or "svg". The same figure gives the same bytes."""
     content = io.BytesIO()
     options: dict[str, Any] = (

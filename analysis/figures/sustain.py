@@ -1,9 +1,11 @@
 """A view inside SUSTAIN: its clusters and attention over one participant's trials."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
@@ -22,9 +24,7 @@ from .panels import grid
 from .style import BLUE, GREEN, INK, ORANGE, PURPLE, SKY, VERMILION, mark, styled
 
 _ATTENTION = "attention_"
-_COLOURS = (BLUE, SKY, VERMILION, ORANGE, GREEN, PURPLE, INK)
-# Correlated attributes get the same attention, so their lines must show through each other.
-_DASHES = ("-", (0, (3, 3)), "-", (0, (2, 2)), "-", (0, (3, 3)), (0, (1, 1.5)))
+_COLOURS = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, INK)
 
 
 def sustain_view(
@@ -118,14 +118,10 @@ def _study_sequence(session: Sample, couplet: str | None) -> tuple[Any, Any, Any
 @styled()
 def draw_history(history: pd.DataFrame) -> Figure:
     """Draw a table from `sustain_history`."""
-    lines: dict[str, dict[str, Any]] = {
-        str(name): {"color": colour, "linestyle": dashes}
-        for name, colour, dashes in zip(history.filter(like=_ATTENTION), _COLOURS, _DASHES, strict=False)
-    }
     wins: dict[str, Any] = {"color": INK, "marker": "|", "markersize": 4, "linestyle": ""}
     new: dict[str, Any] = {"color": VERMILION, "marker": "o", "markersize": 4, "linestyle": ""}
     figure, ((clusters,), (attention,)) = grid(
-        2, key={"Wins the trial": wins, "Is recruited": new}, gap=(0, 0.34)
+        2, key={"Wins the trial": wins, "Is recruited": new}, right=0.5
     )
     trial, cluster, recruited = (history[name].to_numpy() for name in ("study_trial", "cluster", "recruited"))
     clusters.plot(trial, cluster, **wins | {"markeredgewidth": min(0.8, 120 / len(trial))})
@@ -133,16 +129,23 @@ def draw_history(history: pd.DataFrame) -> Figure:
     clusters.set(ylabel="Cluster", ylim=(0.4, cluster.max() + 0.6))
     clusters.yaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
     clusters.tick_params(labelbottom=False)
-    for name, style in lines.items():
-        # Attention starts at 1.
-        attention.plot([0, *trial], [1, *history[name]], label=name.removeprefix(_ATTENTION), **style)
-    attention.legend(
-        loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(lines), handlelength=1.5, columnspacing=0.8,
-        handletextpad=0.3, borderaxespad=0,
-    )  # fmt: skip
+    _draw_attention(attention, history.filter(like=_ATTENTION))
     attention.set(xlabel="Study trial", ylabel="Attention (λ)")
     attention.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))
     for panel in (clusters, attention):
         panel.set_xlim(-0.02 * len(trial), 1.02 * len(trial))
         panel.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5]))
     return figure
+
+
+def _draw_attention(panel: Axes, attention: pd.DataFrame) -> None:
+    """Label the lines at their ends. Correlated attributes share a line, and lines that end close share a label."""
+    # Attention starts at 1.
+    values = np.vstack([np.ones(attention.shape[1]), attention]).T
+    order = np.argsort(-values[:, -1], kind="stable")
+    apart = np.flatnonzero(-np.diff(values[order, -1]) > 0.1 * np.ptp(values)) + 1
+    for group, colour in zip(np.split(order, apart), _COLOURS, strict=False):
+        panel.plot(values[group].T, color=colour, linewidth=1.1 if len(group) < 3 else 0.6)
+        label = textwrap.fill(", ".join(ROLES[n] for n in sorted(group)), 8)
+        place = 1.02, values[group, -1].mean()
+        panel.text(*place, label, transform=panel.get_yaxis_transform(), va="center", color=colour, size=7)

@@ -38,8 +38,18 @@ class Table(NamedTuple):
     def parts(self) -> list[tuple[str, list[tuple[str, ...]]]]:
         """Return each section's heading and rows."""
         rows = list(zip(*(column.cells for column in self.columns), strict=True))
-        headed = zip(self.sections or [""] * len(rows), rows, strict=True)
+        headed = zip(list(self.sections) or [""] * len(rows), rows, strict=True)
         return [(name, [row for _, row in part]) for name, part in groupby(headed, lambda each: each[0])]
+
+    def rewritten(self, change: Callable[[str], str]) -> "Table":
+        """Return the table with every text changed, as by escaping."""
+        columns = [
+            Column(change(each.header), list(map(change, each.cells)), change(each.spanner), each.numeric)
+            for each in self.columns
+        ]
+        return Table(
+            change(self.title), columns, change(self.note), list(map(change, self.sections)), self.source
+        )
 
 
 def words(header: str, values: Iterable[Any], spanner: str = "") -> Column:

@@ -57,6 +57,21 @@ def proportion(value: Any, digits: int = 2) -> str:
     return re.sub(r"^(−?)0\.", r"\1.", number(value, digits))
 
 
+def whole(value: Any) -> str:
+    """Print a count."""
+    return number(value, 0)
+
+
+def tenths(value: Any) -> str:
+    """Round to one decimal."""
+    return number(value, 1)
+
+
+def thousandths(value: Any) -> str:
+    """Round a small proportion to three decimals."""
+    return proportion(value, 3)
+
+
 def significant(value: Any) -> str:
     """Round to three significant digits, for parameters, whose scales differ."""
     if is_missing(value) or value == 0:

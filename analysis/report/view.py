@@ -9,6 +9,7 @@ from ...experiment.settings import section_name
 from ...stimuli.trial import TASK_TITLES
 from ..tasks.base import OBSERVED
 from .names import source_title
+from .text import clean
 
 if TYPE_CHECKING:
     from ..result import Analysis
@@ -32,6 +33,10 @@ class TaskView:
         """Return the people's rows of a table."""
         return self[name][self[name]["source"] == OBSERVED]
 
+    def titled(self, title: str) -> str:
+        """Add the task to a title, and the mark of data that are not a study's own."""
+        return f"{self.title}: {title}" + (f" ({', '.join(self.labels)} data)" if self.labels else "")
+
     def name(self, source: Any) -> str:
         """Return a source's printed name."""
         return source_title(str(source), self.analysis.titles)
@@ -41,6 +46,11 @@ class TaskView:
         table = self[name]
         order = table.set_index(index).index.unique()
         return table.pivot(index=index, columns=columns, values=value).reindex(order)[table[columns].unique()]
+
+    @property
+    def verdict(self) -> str:
+        """The model comparison in words, if the task has one."""
+        return clean(self["verdicts"]["verdict"].item()) if len(self["verdicts"]) else ""
 
     @cached_property
     def included(self) -> pd.DataFrame:

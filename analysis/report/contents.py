@@ -1,0 +1,134 @@
+"""Which tables each task has, and where they belong: the one list that every format draws on."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
+from . import model_tables, people_tables, published_tables, quality_tables, task_tables
+from .table import Table
+from .text import clean
+from .view import TaskView, task_views
+
+if TYPE_CHECKING:
+    from ..result import Analysis
+
+_Builders = dict[str, Callable[[TaskView], Table | None]]
+_FITTED: dict[str, _Builders] = {
+    "models": {
+        "comparison": model_tables.comparison,
+        "fit_statistics": model_tables.fit_statistics,
+        "patterns": model_tables.patterns,
+        "parameters": model_tables.parameters,
+    },
+    "model details": {"population": model_tables.population},
+    "fits": {"participant_fits": people_tables.fits, "participant_parameters": people_tables.parameters},
+}
+_PARTS: dict[str, dict[str, _Builders]] = {
+    CITY_W: _FITTED | {
+        "materials": {"couplets": task_tables.couplets},
+        "opening": {"sensitivity_bias": task_tables.sensitivity_bias},
+        "published": {"published": published_tables.city_w, "published_anova": published_tables.anova},
+        "results": {"anova": task_tables.anova},
+        "details": {"model_intervals": task_tables.model_intervals},
+        "people": {"people": people_tables.sensitivity_bias},
+    },
+    ANIMALS: _FITTED | {
+        "opening": {"forced_choice": task_tables.forced_choice},
+        "published": {"published": published_tables.animals},
+        "results": {"tests": task_tables.choice_tests, "correlation_variance": task_tables.correlation_variance},
+        "people": {"people": people_tables.forced_choice},
+    },
+    SORT: {
+        "opening": {"classes": task_tables.sort_classes},
+        "published": {"published": published_tables.sort},
+        "people": {"people": people_tables.sorts},
+    },
+    SIX_TYPES: _FITTED | {
+        "opening": {"mean_error": task_tables.mean_error},
+        "published": {"published": published_tables.six_types},
+        "results": {"learning_curves": task_tables.learning_curves},
+    },
+}  # fmt: skip
+_QUALITY = {
+    "participants": quality_tables.participants,
+    "exclusions": quality_tables.exclusions,
+    "exclusion_effects": quality_tables.exclusion_effects,
+    "timing": quality_tables.timing,
+}
+# The folders of an absolute path, on any system.
+_FOLDERS = re.compile(r"(?<![^\s(])(?:~|[A-Za-z]:)?[/\\]+(?:[^/\\:,]*[^/\\:,\s][/\\])+")
+_WARNINGS = {
+    "simulated": "a model, not people, gave the responses",
+    "pilot": "from a shortened trial run, not the study",
+    "incomplete": "the sessions stopped before the end",
+}
+
+
+class Paragraph(NamedTuple):
+    """Prose, and the names of the tables and figures that it reports."""
+
+    text: str
+    about: tuple[str, ...] = ()
+
+
+class Contents:
+    """An analysis, formatted. Each table is built once, when a format first asks for it."""
+
+    def __init__(self, analysis: "Analysis") -> None:
+        self.analysis, self.views = analysis, task_views(analysis)
+        self._built: dict[tuple[str, str], dict[str, Table]] = {}
+
+    def tables(self, view: TaskView, *parts: str) -> dict[str, Table]:
+        """Return a task's tables in these parts, by names such as `city-w_anova`."""
+        for part in parts:
+            if (view.task, part) not in self._built:
+                self._built[view.task, part] = {
+                    f"{view.task}_{name}": table._replace(title=view.titled(table.title))
+                    for name, build in _PARTS[view.task].get(part, {}).items()
+                    if (table := build(view))
+                }
+        return {name: table for part in parts for name, table in self._built[view.task, part].items()}
+
+    @cached_property
+    def quality(self) -> dict[str, Table]:
+        """The participants, the exclusions and the timing."""
+        return {name: table for name, build in _QUALITY.items() if (table := build(self.analysis))}
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Whichever of simulated, pilot and incomplete apply to any task."""
+        return [label for label in _WARNINGS if any(label in view.labels for view in self.views)]
+
+    @property
+    def warnings(self) -> list[str]:
+        """A sentence for each of the labels."""
+        tasks = {label: [view.title for view in self.views if label in view.labels] for label in self.labels}
+        return [
+            f"{label.upper()} DATA ({', '.join(names)}): {_WARNINGS[label]}."
+            for label, names in tasks.items()
+        ]
+
+    @property
+    def notes(self) -> list[str]:
+        """What could not be computed."""
+        return [clean(without_home(note)) for note in self.analysis.notes]
+
+    def summary(self) -> list[Table | str]:
+        """Return what a terminal shows. It ends with the verdicts, as the end is what stays on the screen."""
+        blocks: list[Table | str] = [*self.warnings]
+        for view in self.views:
+            blocks += self.tables(view, "opening", "results", "models").values()
+        blocks += self.quality.values()
+        blocks += [f"Note: {clean(note)}" for note in self.analysis.notes]
+        return blocks + [
+            f"{view.titled('Verdict')}. {verdict}" for view in self.views if (verdict := view.verdict)
+        ]
+
+
+def without_home(note: str) -> str:
+    """Shorten the absolute paths in a note to their last part, as a report is passed around."""
+    note = note.replace(str(Path.home()), "~") if Path.home().name else note
+    return _FOLDERS.sub("", note)

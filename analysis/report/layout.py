@@ -1,0 +1,69 @@
+"""Fitting a table to a page or a terminal that is so many characters wide."""
+
+from itertools import groupby
+
+from rich.cells import cell_len
+
+from .table import Column, Table
+from .text import plain
+
+GAP = 2
+# A column of words is wrapped to no less than this.
+_NARROWEST = 15
+
+
+def fitted(table: Table, width: int) -> list[tuple[Table, list[int]]]:
+    """Return the table and its columns' widths. One that is too wide is cut up, each piece with the first column."""
+    stub, *others = table.columns
+    pieces = [[stub]]
+    for spanner, under in groupby(others, lambda column: column.spanner):
+        group = list(under)
+        together = spanner and _total(_least([stub, *group])) <= width
+        for unit in [group] if together else [[column] for column in group]:
+            if len(pieces[-1]) > 1 and _total(_least(pieces[-1] + unit)) > width:
+                pieces.append([stub])
+            pieces[-1] += unit
+    return [(table._replace(columns=columns), _widths(columns, width)) for columns in pieces]
+
+
+def _length(text: str) -> int:
+    return cell_len(plain(text))
+
+
+def _longest_word(text: str) -> int:
+    return max(map(cell_len, plain(text).split()), default=0)
+
+
+def _widest_cell(column: Column) -> int:
+    return max(map(_length, set(column.cells)), default=1)
+
+
+def _total(widths: list[int]) -> int:
+    return sum(widths) + GAP * (len(widths) - 1)
+
+
+def _least(columns: list[Column]) -> list[int]:
+    widths: list[int] = []
+    for spanner, under in groupby(columns, lambda column: column.spanner):
+        own = [
+            max(
+                _longest_word(each.header),
+                _widest_cell(each) if each.numeric else min(_widest_cell(each), _NARROWEST),
+            )
+            for each in under
+        ]
+        own[0] += max(0, _longest_word(spanner) - _total(own))
+        widths += own
+    return widths
+
+
+def _widths(columns: list[Column], width: int) -> list[int]:
+    """Spend the spare room on unwrapping: first the cells, the narrowest column first, and then the headers."""
+    widths = _least(columns)
+    cells = [_widest_cell(column) for column in columns]
+    for n in sorted(range(len(columns)), key=cells.__getitem__):
+        widths[n] = max(widths[n], min(cells[n], widths[n] + width - _total(widths)))
+    for n, column in enumerate(columns):
+        if 0 < _length(column.header) - widths[n] <= width - _total(widths):
+            widths[n] = _length(column.header)
+    return widths

@@ -1,0 +1,145 @@
+"""The models' fits and their comparison, as formatted tables."""
+
+from ...stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
+from ...stimuli.trial import CITY_W
+from ..fitting.flags import UNIDENTIFIED
+from .names import HEIT, capitalised, condition_title
+from .table import Column, Table, interval, intervals, numbers, words
+from .text import (
+    MISSING,
+    counted,
+    italic,
+    number,
+    percent,
+    proportion,
+    significant,
+    tenths,
+    thousandths,
+    whole,
+)
+from .view import TaskView
+
+_PATTERNS = {
+    "conservatism": "Conservatism: sensitivity in the last block is below the Bayesian fit’s; a model is right if "
+    "its own is not above the people’s interval.",
+    "lasting bias": "Lasting bias: bias in the last block is above 0; a model is right if its own is not below the "
+    "people’s interval.",
+    "Structured advantage": "Structured advantage: Structured minus Isolating accuracy is above 0; a model is right "
+    "if it predicts such an advantage.",
+}
+
+
+def comparison(view: TaskView) -> Table:
+    """The ranking, and how sure it is."""
+    rows = view["comparison"]
+    resampled = rows["bootstrap_wins"].notna().any()
+    ends = [each._replace(cells=[MISSING, *each.cells[1:]]) for each in intervals(rows, "delta_aic", tenths)]
+    columns = [
+        words("Model", map(view.name, rows["model"])),
+        numbers("Rank", rows["rank"], whole),
+        numbers("ΔAIC", rows["delta_aic"], tenths),
+        *ends,
+        *[numbers("Ranked first", rows["bootstrap_wins"], percent)] * int(resampled),
+        numbers("Frequency", rows["frequency"], proportion),
+        numbers("PXP", rows["protected_exceedance"], proportion),
+    ]
+    note = "Models are ranked by AIC summed over the participants’ own fits; ΔAIC is the distance from the first."
+    if resampled:
+        note += " The interval, and the share of samples in which a model ranked first, are from a bootstrap over participants."
+    note += (
+        " Frequency is a model’s estimated share of the population, and PXP the protected probability that its share "
+        "is the largest; both rest on AIC."
+    )
+    return Table("Model comparison", columns, note, source="comparison")
+
+
+def fit_statistics(view: TaskView) -> Table:
+    """How well each model fits the group's means and the people's trials."""
+    rows, own = view["comparison"], "Participants’ own fits"
+    group = view["group_fits"].set_index("model").loc[rows["model"]]
+    his = numbers("Heit’s", rows["model"].map(HEIT_RMSE), thousandths, "Group RMSE")
+    is_city_w = view.task == CITY_W
+    errors = (
+        [numbers("Here", group["rmse"], thousandths, his.spanner), his]
+        if is_city_w
+        else [numbers(name.upper(), group[name], thousandths, "Group fit") for name in ("sse", "rmse")]
+    )
+    columns = [
+        words("Model", map(view.name, rows["model"])),
+        *errors,
+        numbers(italic("k"), rows["k"], whole, own),
+        *(
+            numbers(header, rows[name], tenths, own)
+            for header, name in {"LL": "log_likelihood", "AIC": "aic", "BIC": "bic"}.items()
+        ),
+        numbers("CV", rows["cv_rmse"], thousandths, own),
+    ]
+    note = (
+        f"RMSE is the root mean square error over the group’s {counted(int(group['cells'].iloc[0]), 'mean')}"
+        f"{'' if is_city_w else ', and SSE the summed squared error'}. {italic('k')} is the number of free parameters "
+        f"for each person. The log likelihood (LL), AIC and BIC are summed over "
+        f"{counted(len(view.included), 'participant')}. CV is the root mean square error on held-out trials."
+    )
+    return Table("Fit statistics", columns, note, source="comparison")
+
+
+def parameters(view: TaskView) -> Table:
+    """The group's parameters."""
+    rows = view["parameters"]
+    unknown = rows["status"] == UNIDENTIFIED
+    columns = [
+        words("Parameter", rows["parameter"]),
+        numbers("Estimate", rows["estimate"], significant),
+        *intervals(
+            rows.assign(value_low=rows["low"].mask(unknown), value_high=rows["high"]), "value", significant
+        ),
+        words("Status", rows["status"].str.replace(" - ", " − ")),
+    ]
+    if view.task == CITY_W:
+        his = {model: values | {"offset": HEIT_OFFSET} for model, values in HEIT_PARAMETERS.items()}
+        printed = [
+            his.get(model, {}).get(name) for model, name in zip(rows["model"], rows["parameter"], strict=True)
+        ]
+        columns.append(numbers(HEIT, printed, lambda value: MISSING if value is None else f"{value:g}"))
+    note = "Least squares on the group’s means. A held parameter was not fitted."
+    if rows["low"].mask(unknown).notna().any():
+        note += " Intervals come from refitting to bootstrap samples of the participants."
+    if unknown.any():
+        note += (
+            " Where a parameter is not identified, very different values fit as well, so do not interpret it."
+        )
+    return Table("Group parameters", columns, note, list(map(view.name, rows["model"])), "parameters")
+
+
+def patterns(view: TaskView) -> Table | None:
+    """Which models get the qualitative patterns right."""
+    if view["patterns"].empty:
+        return None
+    values, results = (view.wide("patterns", "source", name, "pattern") for name in ("value", "result"))
+    columns = [words("Source", map(view.name, values.index))]
+    for pattern in values:
+        title = condition_title(str(pattern))
+        measure = view["patterns"].loc[view["patterns"]["pattern"] == pattern, "measure"].iloc[0].split()[0]
+        columns += [
+            numbers(capitalised(measure), values[pattern], number, title),
+            words("Result", results[pattern], title),
+        ]
+    meanings = [text for name, text in _PATTERNS.items() if values.columns.str.startswith(name).any()]
+    note = " ".join([*meanings, "Models are tested only on a pattern that the people’s 95% interval shows."])
+    return Table("Qualitative patterns", columns, note, source="patterns")
+
+
+def population(view: TaskView) -> Table | None:
+    """The hierarchical estimates."""
+    rows = view["population"]
+    if rows.empty:
+        return None
+    spread = zip(rows["people_low"], rows["people_high"], strict=True)
+    columns = [
+        words("Parameter", rows["parameter"]),
+        numbers("Centre", rows["centre"], significant),
+        *intervals(rows, "centre", significant),
+        Column("95% of people", [interval(low, high, significant) for low, high in spread]),
+    ]
+    note = "Hierarchical (empirical Bayes) estimates, from the participants’ own trials."
+    return Table("Population parameters", columns, note, list(map(view.name, rows["model"])), "population")

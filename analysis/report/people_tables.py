@@ -1,0 +1,77 @@
+"""Tables with a row for each participant."""
+
+import numpy as np
+
+from ..tasks.base import OBSERVED
+from .names import capitalised, condition_title
+from .table import Column, Table, numbers, words
+from .task_tables import MEASURES, choice_columns, estimates
+from .text import clean, significant, tenths, whole
+from .view import TaskView
+
+
+def fits(view: TaskView) -> Table:
+    """Each model's AIC for each person."""
+    aic = view.wide("participant_fits", "participant", "aic", "model")
+    people = view["participant_fits"].drop_duplicates("participant")
+    # Models that tie to the printed decimal are not told apart.
+    lowest = aic.sub(aic.min(axis=1), axis=0).to_numpy() < 0.05
+    names = np.array([view.name(model) for model in aic])
+    columns = [
+        words("Participant", people["participant"] + np.where(people["included"], "", " (excluded)")),
+        numbers("Responses", people["n"], whole),
+        *(numbers(view.name(model), each, tenths, "AIC") for model, each in aic.items()),
+        words("Lowest", [names[row][0] if row.sum() == 1 else "tie" for row in lowest]),
+    ]
+    note = "A lower AIC is better. One person’s trials often favour the wrong model: the verdict rests on the sum."
+    return Table("Each participant’s fit", columns, note, source="participant_fits")
+
+
+def parameters(view: TaskView) -> Table | None:
+    """Each person's estimates under the first-ranked model."""
+    best, rows = view["verdicts"]["best"].item(), view["participant_parameters"]
+    if rows.empty or (rows := rows[rows["model"] == best]).empty:
+        return None
+    flags = np.where(rows["at_bound"], "†", "").astype(object) + np.where(rows["identified"], "", "‡")
+    cells = rows.assign(text=flags + rows["estimate"].map(significant))
+    columns = [words("Participant", rows["participant"].unique())]
+    columns += [
+        Column(clean(name), part["text"].tolist()) for name, part in cells.groupby("parameter", sort=False)
+    ]
+    note = (
+        "Maximum-likelihood estimates. † At a bound. ‡ Not identified. The CSV table has every model, with "
+        "intervals and hierarchical estimates."
+    )
+    return Table(
+        f"Each participant’s parameters for {view.name(best)}", columns, note, source="participant_parameters"
+    )
+
+
+def sensitivity_bias(view: TaskView) -> Table:
+    """Each person's observed sensitivity and bias."""
+    name = "sensitivity_bias_by_participant"
+    rows = view.observed(name)
+    columns = [
+        words("Participant", rows["participant"]),
+        numbers("Category size", rows["category_size"], whole),
+    ]
+    columns += [column for measure in MEASURES for column in estimates(rows, measure, measure.capitalize())]
+    note = "Intervals come from a person’s scatter within cells, and need more than one rating in a cell."
+    return Table(f"Each participant’s {OBSERVED} sensitivity and bias", columns, note, source=name)
+
+
+def forced_choice(view: TaskView) -> Table:
+    """Each person's accuracy, d' and side bias."""
+    name = "forced_choice_by_participant"
+    rows = view.observed(name).sort_values("condition", kind="stable")
+    columns = [words("Participant", rows["participant"]), *choice_columns(rows)]
+    return Table(
+        "Each participant’s forced choices", columns, "", list(map(condition_title, rows["condition"])), name
+    )
+
+
+def sorts(view: TaskView) -> Table:
+    """Each person's class of sort."""
+    rows = view["sort_by_participant"]
+    columns = [words("Participant", rows["participant"]), words("Sort", map(capitalised, rows["sort"]))]
+    return Table("Each participant’s sort", columns, source="sort_by_participant")
