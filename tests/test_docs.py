@@ -1,0 +1,71 @@
+"""The examples in the docs and docstrings run, as they are written."""
+
+import doctest
+import importlib
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import cityw
+
+CHECKOUT = Path(__file__).parents[1]
+PAGES = [CHECKOUT / "README.md", *sorted((CHECKOUT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    found = re.findall(r"^```(\w*)\n(.*?)^```", (CHECKOUT / "docs" / page).read_text("utf-8"), re.M | re.S)
+    return [text for kind, text in found if kind == language]
+
+
+def run(folder, *words):
+    done = subprocess.run([sys.executable, *words], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize(
+    ("number", "printed"), list(enumerate(["Integration", "Median decay: 0.", "Modal clusters: "]))
+)
+def test_the_worked_scripts_run(tmp_path, number, printed):
+    (tmp_path / "script.py").write_text(blocks("library.md", "python")[number], "utf-8")
+    assert printed in run(tmp_path, "script.py")
+
+
+def test_the_example_model_works_everywhere(tmp_path):
+    (tmp_path / "averager.py").write_text(blocks("own-model.md", "python")[0], "utf-8")
+    for line in blocks("own-model.md", "")[0].splitlines():
+        run(tmp_path, "-m", *shlex.split(line))
+    assert pd.read_csv(tmp_path / "results" / "tables" / "comparison.csv")["model"][0] == "averager"
+    assert pd.read_csv(tmp_path / "recovery" / "tables" / "confusion.csv")["share"].tolist() == [1, 0, 0, 1]
+    fitted = cityw.fit(cityw.load(tmp_path / "simulated"), tmp_path / "averager.py")
+    assert fitted["weight"].mean() == pytest.approx(0.5, abs=0.05)
+
+
+def with_examples():
+    sources = [CHECKOUT / "__init__.py"]
+    sources += [
+        path
+        for name in ("analysis", "experiment", "models", "stimuli")
+        for path in (CHECKOUT / name).rglob("*.py")
+    ]
+    paths = [
+        path.relative_to(CHECKOUT).with_suffix("") for path in sources if ">>>" in path.read_text("utf-8")
+    ]
+    return sorted(".".join(["cityw", *path.parts]).removesuffix(".__init__") for path in paths)
+
+
+@pytest.mark.parametrize("module", with_examples())
+def test_docstring_examples_run(module, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert doctest.testmod(importlib.import_module(module)).failed == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
