@@ -12,6 +12,7 @@ import pandas as pd
 
 from ..models import Model
 from ..models.arrays import Floats
+from .report.text import listed, percent
 from .statistics.frequencies import model_frequencies
 from .statistics.intervals import percentiles, with_interval
 
@@ -48,14 +49,14 @@ def verdict(comparison: pd.DataFrame, titles: Mapping[str, str], people: int) ->
     if not others:
         return f"Only one model was fitted: {name}."
     if rivals:
-        listed = " or ".join(filter(None, [", ".join(rivals[:-1]), rivals[-1]]))
-        words = f"{name} ranks first, but these data cannot separate it from {listed}."
+        words = f"{name} ranks first, but these data cannot separate it from {listed(rivals, 'or')}."
     else:
         words = f"{name} fits best, {others[0]['delta_aic']:,.1f} AIC ahead of {titles[others[0]['model']]}."
     if np.isnan(best["bootstrap_wins"]):
         few = "one person" if people == 1 else "so few people in a condition"
         return f"{words} With {few} there is no bootstrap, and the ranking is often wrong."
-    return f"{words} It is first in {best['bootstrap_wins']:.0%} of bootstrap samples of the {people} participants."
+    wins = percent(best["bootstrap_wins"])
+    return f"{words} It is first in {wins} of bootstrap samples of the {people} participants."
 
 
 def tables(fits: pd.DataFrame, models: Mapping[str, Model], resampled: Floats) -> dict[str, pd.DataFrame]:
