@@ -11,7 +11,6 @@ from .table import Spell, interval
 from .task_tables import mean_errors
 from .text import (
     MISSING,
-    counted,
     degrees,
     is_missing,
     italic,
@@ -106,7 +105,10 @@ def _animals(view: TaskView) -> Iterator[Paragraph]:
         yield Paragraph(" ".join(advantages), ("animals_tests",))
     if len(view["correlation_variance"]):
         excesses = [_excess(row) for row in view.observed("correlation_variance").to_dict("records")]
-        lead = "For Experiment 3, we computed the variance of each participant’s accuracy over the three correlations, less binomial noise."
+        lead = (
+            "For Experiment 3, we computed the variance of each participant’s accuracy over the three "
+            "correlations, less binomial noise."
+        )
         yield Paragraph(" ".join([lead, *excesses]), ("animals_correlation_variance", "correlations"))
 
 
@@ -137,7 +139,7 @@ def _sort(view: TaskView) -> Iterator[Paragraph]:
     single = next(row for row in rows if row["sort"] == "one-dimensional")
     models = listed(f"{percent(share)} for {view.name(source)}" for source, share in shares.items())
     yield Paragraph(
-        f"The {counted(len(view.included), 'sort')} fell into these classes: {counts}. The share of one-dimensional "
+        f"The sorts were classified as follows: {counts}. The share of one-dimensional "
         f"sorts was {_estimate(single, 'share', percent)}, against {models}.",
         ("sort_classes", "sort_published"),
     )

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from html import escape
 
-from .table import Table
+from .table import Column, Table
 from .text import runs
 
 _TAGS = {"italic": "i", "subscript": "sub"}
+_LONGEST_UNWRAPPED = 24
 _NOTEBOOK_STYLE = (
     "<style>.cityw table{margin-left:0}.cityw td,.cityw th{text-align:right}.cityw .words{text-align:left}"
     ".cityw .spanner{text-align:center}.cityw .note{font-size:90%;max-width:50em}</style>"
@@ -26,7 +27,7 @@ def text_html(text: str) -> str:
 def table_html(table: Table) -> str:
     """Return the `table` element, without the title and the note."""
     table = table.rewritten(text_html)
-    kinds = ["" if column.numeric else ' class="words"' for column in table.columns]
+    kinds = list(map(_kind, table.columns))
     lines = ["<table><thead>"]
     if spanners := table.spanners():
         spans = (
@@ -53,6 +54,17 @@ def table_html(table: Table) -> str:
             )
         lines.append("</tbody>")
     return "\n".join([*lines, "</table>"])
+
+
+def _kind(column: Column) -> str:
+    """Words are set to the left, and only long ones may wrap."""
+    if column.numeric:
+        return ""
+    return (
+        ' class="words long"'
+        if max(map(len, column.cells), default=0) > _LONGEST_UNWRAPPED
+        else ' class="words"'
+    )
 
 
 def notebook_html(blocks: Iterable[Table | str]) -> str:

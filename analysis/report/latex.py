@@ -1,4 +1,4 @@
-"""Tables in LaTeX. They need only the booktabs and longtable packages."""
+"""Tables in LaTeX. They need only the array, booktabs and longtable packages."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from .table import Table
 from .text import plain, runs
 
 # Characters on a line of 6.5 inches in \small, and the width of one.
-_WIDTH, _EM = 96, 0.47
+_WIDTH, _EM = 92, 0.47
 _LONGEST_FLOAT = 42
 _SYMBOLS = {
     **{letter: f"\\{letter}" for letter in "&%$#_{}"},
@@ -27,9 +27,10 @@ _ACCENTS, _LETTERS = (
     set("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"),
     "ßæÆøØœŒłŁ¡¿£",
 )
+_ANY_LETTER = r"\ifdefined\Umathchar"
 _DOCUMENT = r"""\documentclass[11pt]{article}
 \usepackage[margin=1in]{geometry}
-\usepackage{booktabs,longtable}
+\usepackage{array,booktabs,longtable}
 \begin{document}
 %s
 \end{document}
@@ -38,26 +39,25 @@ _DOCUMENT = r"""\documentclass[11pt]{article}
 
 def escape(text: str) -> str:
     """Return text that LaTeX prints as it stands."""
-    pieces = (
-        (
-            re.sub("(?<=-)(?=-)", "{}", "".join(map(_letter, piece)))
-            if "--" in piece
-            else "".join(map(_letter, piece)),
-            style,
-        )
+    return "".join(
+        f"\\{_COMMANDS[style]}{{{_spelled(piece)}}}" if style else _spelled(piece)
         for piece, style in runs(text)
     )
-    return "".join(f"\\{_COMMANDS[style]}{{{piece}}}" if style else piece for piece, style in pieces)
+
+
+def _spelled(text: str) -> str:
+    # Braces keep two hyphens from becoming a dash.
+    return "{}".join("".join(map(_letter, part)) for part in re.split("(?<=-)(?=-)", text))
 
 
 def _letter(letter: str) -> str:
     if letter in _SYMBOLS or letter.isascii():
         return _SYMBOLS.get(letter, letter)
-    base, *accents = unicodedata.normalize("NFD", letter)
-    if letter in _LETTERS or (letter <= "ž" and base.isascii() and set(accents) <= _ACCENTS):
+    parts = unicodedata.normalize("NFD", letter)
+    if letter in _LETTERS or (letter <= "ž" and parts[0].isascii() and set(parts[1:]) <= _ACCENTS):
         return letter
     # XeLaTeX and LuaLaTeX take any letter. pdfLaTeX would stop, so it gets the code point.
-    return rf"\ifdefined\Umathchar {letter}\else(U+{ord(letter):04X})\fi{{}}"
+    return rf"{_ANY_LETTER} {letter}\else(U+{ord(letter):04X})\allowbreak\fi{{}}"
 
 
 def table_latex(table: Table, name: str) -> str:
@@ -97,8 +97,14 @@ def document_latex(paths: Iterable[str]) -> str:
 
 def _alignments(table: Table, widths: list[int]) -> Iterator[str]:
     for column, width in zip(table.columns, widths, strict=True):
-        wraps = any(len(plain(cell)) > width for cell in column.cells)
-        yield "r" if column.numeric else f"p{{{width * _EM:.1f}em}}" if wraps else "l"
+        wraps = any(len(plain(cell)) > width or _ANY_LETTER in escape(cell) for cell in column.cells)
+        yield (
+            "r"
+            if column.numeric
+            else rf">{{\raggedright\arraybackslash}}p{{{width * _EM:.1f}em}}"
+            if wraps
+            else "l"
+        )
 
 
 def _stacked(text: str, width: int, side: str) -> str:
@@ -134,10 +140,8 @@ def _head(table: Table, widths: list[int]) -> Iterator[str]:
 def _body(table: Table) -> Iterator[str]:
     for n, (heading, rows) in enumerate(table.parts()):
         if heading:
-            yield (
-                r"\addlinespace" * bool(n)
-                + rf"\multicolumn{{{len(table.columns)}}}{{l}}{{\textit{{{escape(heading)}}}}} \\*"
-            )
+            cell = rf"\multicolumn{{{len(table.columns)}}}{{l}}{{\textit{{{escape(heading)}}}}}"
+            yield r"\addlinespace" * bool(n) + cell + r" \\*"
         yield from (_row(map(escape, row)) for row in rows)
 
 

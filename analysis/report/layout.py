@@ -58,11 +58,11 @@ def _least(columns: list[Column]) -> list[int]:
 
 
 def _widths(columns: list[Column], width: int) -> list[int]:
-    """Spend the spare room on unwrapping: first the cells, the narrowest column first, and then the headers."""
+    """Spend the spare room on unwrapping: first the cells, evenly, and then the headers."""
     widths = _least(columns)
     cells = [_widest_cell(column) for column in columns]
-    for n in sorted(range(len(columns)), key=cells.__getitem__):
-        widths[n] = max(widths[n], min(cells[n], widths[n] + width - _total(widths)))
+    while _total(widths) < width and (wrapped := [n for n, each in enumerate(cells) if each > widths[n]]):
+        widths[min(wrapped, key=widths.__getitem__)] += 1
     for n, column in enumerate(columns):
         if 0 < _length(column.header) - widths[n] <= width - _total(widths):
             widths[n] = _length(column.header)

@@ -79,4 +79,8 @@ def _references(paragraph: Paragraph, numbers: Mapping[str, Mapping[str, int]]) 
         kind: [known[name] for name in paragraph.about if name in known] for kind, known in numbers.items()
     }
     named = [f"{kind}{'s' * (len(each) > 1)} {listed(each)}" for kind, each in found.items() if each]
-    return f" See {', and '.join(named)}." if named else ""
+    return (
+        f" See {(', and ' if any(each[1:] for each in found.values()) else ' and ').join(named)}."
+        if named
+        else ""
+    )

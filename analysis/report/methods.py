@@ -10,6 +10,7 @@ from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT, STUDY, TASK_TITLE
 from ..fitting.group import REFITS
 from ..fitting.people import FOLDS
 from ..task_analysis import RESAMPLES
+from ..tasks.six_types import FITTED_BLOCKS
 from .contents import Contents, Paragraph
 from .names import condition_title
 from .text import clean, counted, listed
@@ -23,7 +24,9 @@ def methods(contents: Contents) -> dict[str, Paragraph]:
     paragraphs = {"Participants": Paragraph(people, ("participants", "exclusions", "exclusion_effects"))}
     for view in views:
         sentences = [*_PROCEDURES[view.task](view), *_apparatus(view)]
-        paragraphs[view.title] = Paragraph(" ".join(sentences), (f"{view.task}_couplets",))
+        paragraphs[view.title] = Paragraph(
+            " ".join(sentences), (f"{view.task}_couplets", *["timing"] * bool(len(view["timing"])))
+        )
     if fitted := [view for view in views if view.verdict]:
         paragraphs["Model fitting"] = Paragraph(" ".join(_fitting(fitted)))
     return paragraphs
@@ -42,8 +45,10 @@ def _percentages(shares: Iterable[float]) -> str:
 def _participants(view: TaskView) -> str:
     counts, statuses = view.included["condition"].value_counts().sort_index(), view["participants"]["status"]
     kind = " ".join([label for label in view.labels if label != "incomplete"] + ["participant"])
-    text = f"The {view.title} analysis includes {counted(len(view.included), kind)}"
-    if len(counts):
+    text = f"The {view.title} analysis included {counted(len(view.included), kind)}"
+    if len(counts) == 1:
+        text += f" in {condition_title(str(counts.index[0]))}"
+    elif len(counts):
         text += f" ({listed(f'{count} in {condition_title(str(name))}' for name, count in counts.items())})"
     if "incomplete" in view.labels:
         text += " who did not finish the task"
@@ -91,10 +96,9 @@ def _exclusion_rules(contents: Contents) -> Iterable[str]:
         and trials["rt"].notna().any(),
     }
     if named := [rule for rule, applies in applied.items() if applies]:
-        yield f"Sessions were screened for {listed(named)}."
-    for view in contents.views:
-        if (view.included["reason"] != "").any():
-            yield f"Every {view.title} participant met an exclusion rule, so none was excluded."
+        yield f"A session met an exclusion rule if it had {listed(named, 'or')}."
+    if spared := [view.title for view in contents.views if (view.included["reason"] != "").any()]:
+        yield f"In {listed(spared)}, every participant met a rule, so none was excluded."
 
 
 def _pace(view: TaskView, what: str) -> Iterable[str]:
@@ -120,10 +124,13 @@ def _city_w(view: TaskView) -> Iterable[str]:
     ]
     if design:
         yield "The task followed Heit (1995)."
-    first = ", the first of which came before any study" * bool(len(study) and test["block"].min() == 0)
-    yield f"There {'were' if len(study) and study['block'].nunique() > 1 else 'was'} {listed(blocks)}{first}."
+    first = " The first test block came before any study." * bool(len(study) and test["block"].min() == 0)
+    yield f"A session had {listed(blocks)}.{first}"
     couplets = _span(view.trials.groupby("participant")["couplet"].nunique(), "couplet")
-    yield f"Each description paired two features from one of {couplets}, congruently or incongruently with prior knowledge."
+    yield (
+        f"Each description paired two features from one of {couplets}, congruently or incongruently with "
+        "prior knowledge."
+    )
     if design:
         yield f"The couplets were assigned at random to {_percentages(design['shares'])} congruent pairings."
     else:
@@ -143,7 +150,10 @@ def _animals(view: TaskView) -> Iterable[str]:
             "The task was modelled on Billman and Knutson’s (1996) Experiments 2 and 3, as Gureckis and Love (2002) "
             "describe them, with drawings of animals."
         )
-    yield "Items had seven attributes of three values each, and the conditions differed in which attributes were correlated."
+    yield (
+        "Items had seven attributes of three values each, and the conditions differed in which attributes "
+        "were correlated."
+    )
     if design.get("random_roles"):
         yield "Attributes were assigned to their roles at random for each participant."
     if design.get("orthogonal") and design["items"] == 27:
@@ -156,7 +166,10 @@ def _animals(view: TaskView) -> Iterable[str]:
     yield f"There were {_span(study.groupby('participant').size(), 'study trial')}{passes}."
     yield from _pace(view, "study item")
     hidden = _span(test["left"].drop_duplicates().str.count(r"\?"), "attribute")
-    yield f"The test had {_span(test.groupby('participant').size(), 'forced choice')} between two items, with {hidden} hidden."
+    yield (
+        f"The test had {_span(test.groupby('participant').size(), 'forced choice')} between two items, with "
+        f"{hidden} hidden."
+    )
     if design:
         yield "One item of each pair kept a studied correlation, and the other broke it."
     if design.get("novel"):
@@ -167,19 +180,26 @@ def _sort(view: TaskView) -> Iterable[str]:
     items = _span(view.trials.groupby("participant").size(), "item")
     if view.design:
         varied = listed(view.design["attributes"])
-        yield f"Following Medin et al. (1987), participants sorted {items}, animals that varied in {varied}, into two piles of five."
+        yield (
+            f"Following Medin et al. (1987), participants sorted {items}, animals that varied in {varied}, "
+            "into two piles of five."
+        )
     else:
         yield f"Participants sorted {items} that varied on four binary attributes."
 
 
 def _six_types(view: TaskView) -> Iterable[str]:
     design, lengths = view.design, view.trials.groupby("participant").size()
-    yield "Each session was one of Shepard et al.’s (1961) problems: classifying eight items, which varied on three binary attributes, into two categories."
+    yield (
+        "Each session was one of Shepard et al.’s (1961) problems: classifying eight items, which varied on "
+        "three binary attributes, into two categories."
+    )
     if design:
         yield f"The items were animals that varied in {listed(design['attributes'])}."
         yield f"Feedback followed each response for {design['feedback']:g} s."
         yield (
-            f"Items came in shuffled passes of eight, until {counted(design['criterion'], 'perfect pass', 'perfect passes')} "
+            "Items came in shuffled passes of eight, until "
+            f"{counted(design['criterion'], 'perfect pass', 'perfect passes')} "
             f"in a row, or for at most {counted(design['passes'], 'pass', 'passes')}."
         )
     yield (
@@ -202,6 +222,12 @@ def _apparatus(view: TaskView) -> Iterable[str]:
     )
     if ours and theirs:
         yield f"The task was run with cityw {ours} in PsychoPy {theirs}."
+    if len(timing := view["timing"]):
+        trials = counted(int(timing["timed_trials"].sum()), "timed trial")
+        yield (
+            "Over all sessions, the logged exposure was off by more than one frame on "
+            f"{timing['faults'].sum()} of {trials}."
+        )
 
 
 def _fitting(views: list[TaskView]) -> Iterable[str]:
@@ -209,16 +235,29 @@ def _fitting(views: list[TaskView]) -> Iterable[str]:
     aims = {
         CITY_W: "the cell means in City W",
         ANIMALS: "each condition’s accuracy in the Animals task",
-        SIX_TYPES: "the learning curves of the six types",
+        SIX_TYPES: f"the six types’ learning curves (up to {FITTED_BLOCKS} blocks, over simulated trial orders)",
     }
     likelihoods = ["a normal likelihood, censored at both ends of the scale, for ratings"] * (CITY_W in tasks)
-    likelihoods += ["a Bernoulli likelihood with a lapse rate for choices"] * bool(tasks - {CITY_W})
+    likelihoods += ["a Bernoulli likelihood, with a lapse rate, for choices"] * bool(tasks - {CITY_W})
     yield f"Each model was fitted to the group by least squares, on {listed(aims[view.task] for view in views)}."
     yield (
         "Each was also fitted to each participant’s own sequence of trials by maximum likelihood, with "
         f"{' and '.join(likelihoods)}."
     )
-    yield f"Models were ranked by AIC summed over participants, and cross-validated over {FOLDS} interleaved folds of trials."
+    for view in views:
+        if len(own := view["participant_parameters"]):
+            free = (
+                own.drop_duplicates(["model", "parameter"])
+                .groupby("model", sort=False)["parameter"]
+                .agg(", ".join)
+            )
+            each = "; ".join(f"{clean(names)} ({view.name(model)})" for model, names in free.items())
+            yield f"In {view.title}, each person’s free parameters were {each}."
+    yield "Other parameters were held fixed."
+    yield (
+        f"Models were ranked by AIC summed over participants, and cross-validated over {FOLDS} interleaved "
+        "folds of trials."
+    )
     if any(view["comparison"]["bootstrap_wins"].notna().any() for view in views):
         yield (
             f"The ranking’s uncertainty comes from {RESAMPLES:,} bootstrap samples of participants, and the group "

@@ -1,7 +1,7 @@
 """The models' fits and their comparison, as formatted tables."""
 
 from ...stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
-from ...stimuli.trial import CITY_W
+from ...stimuli.trial import ANIMALS, CITY_W
 from ..fitting.flags import UNIDENTIFIED
 from .names import HEIT, capitalised, condition_title
 from .table import Column, Table, interval, intervals, numbers, words
@@ -45,7 +45,10 @@ def comparison(view: TaskView) -> Table:
     ]
     note = "Models are ranked by AIC summed over the participants’ own fits; ΔAIC is the distance from the first."
     if resampled:
-        note += " The interval, and the share of samples in which a model ranked first, are from a bootstrap over participants."
+        note += (
+            " The interval, and the share of samples in which a model ranked first, are from a bootstrap "
+            "over participants."
+        )
     note += (
         " Frequency is a model’s estimated share of the population, and PXP the protected probability that its share "
         "is the largest; both rest on AIC."
@@ -57,10 +60,10 @@ def fit_statistics(view: TaskView) -> Table:
     """How well each model fits the group's means and the people's trials."""
     rows, own = view["comparison"], "Participants’ own fits"
     group = view["group_fits"].set_index("model").loc[rows["model"]]
-    his = numbers("Heit’s", rows["model"].map(HEIT_RMSE), thousandths, "Group RMSE")
+    his = numbers(HEIT, rows["model"].map(HEIT_RMSE), thousandths, "Group RMSE")
     is_city_w = view.task == CITY_W
     errors = (
-        [numbers("Here", group["rmse"], thousandths, his.spanner), his]
+        [numbers("This study", group["rmse"], thousandths, his.spanner), his]
         if is_city_w
         else [numbers(name.upper(), group[name], thousandths, "Group fit") for name in ("sse", "rmse")]
     )
@@ -78,7 +81,8 @@ def fit_statistics(view: TaskView) -> Table:
         f"RMSE is the root mean square error over the group’s {counted(int(group['cells'].iloc[0]), 'mean')}"
         f"{'' if is_city_w else ', and SSE the summed squared error'}. {italic('k')} is the number of free parameters "
         f"for each person. The log likelihood (LL), AIC and BIC are summed over "
-        f"{counted(len(view.included), 'participant')}. CV is the root mean square error on held-out trials."
+        f"{counted(len(view.included), 'participant')}. CV is the root mean square error on held-out trials. "
+        "The ranking does not use BIC, which in these designs often favours too simple a model."
     )
     return Table("Fit statistics", columns, note, source="comparison")
 
@@ -89,7 +93,7 @@ def parameters(view: TaskView) -> Table:
     unknown = rows["status"] == UNIDENTIFIED
     columns = [
         words("Parameter", rows["parameter"]),
-        numbers("Estimate", rows["estimate"], significant),
+        Column("Estimate", list(map(_estimate, rows["estimate"], rows["status"]))),
         *intervals(
             rows.assign(value_low=rows["low"].mask(unknown), value_high=rows["high"]), "value", significant
         ),
@@ -104,11 +108,18 @@ def parameters(view: TaskView) -> Table:
     note = "Least squares on the group’s means. A held parameter was not fitted."
     if rows["low"].mask(unknown).notna().any():
         note += " Intervals come from refitting to bootstrap samples of the participants."
-    if unknown.any():
+    if view.task == ANIMALS:
         note += (
-            " Where a parameter is not identified, very different values fit as well, so do not interpret it."
+            " This task barely separates the learning parameters of Heit’s models from d, so they are held."
         )
+    if unknown.any():
+        note += " Where a parameter is not identified, very different values fit as well."
     return Table("Group parameters", columns, note, list(map(view.name, rows["model"])), "parameters")
+
+
+def _estimate(value: float, status: str) -> str:
+    """A held value is not an estimate, so it is printed as it was given."""
+    return f"{value:.7g}".replace("-", "−") if status == "held" else significant(value)
 
 
 def patterns(view: TaskView) -> Table | None:

@@ -1,10 +1,9 @@
 """Who was analysed, how well the timing held, and what the analysis was made from."""
 
-import os
 import platform
 from collections import defaultdict
 from importlib import metadata
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -99,7 +98,9 @@ def timing(analysis: "Analysis") -> Table | None:
         .groupby("task", as_index=False)
         .agg({"timed_trials": "sum", "median_error_ms": "median", "worst_error_ms": "max", "faults": "sum"})
     )
-    table = _timing_table("Timing", rows)
+    table = _timing_table(
+        "Timing", rows.sort_values("task", key=lambda tasks: tasks.map(list(TASK_TITLES).index))
+    )
     return table._replace(
         note=f"{table.note} The median is that of the sessions’ medians, excluded sessions among them."
     )
@@ -126,7 +127,10 @@ def _timing_table(title: str, rows: pd.DataFrame) -> Table:
         numbers("Worst", rows["worst_error_ms"], tenths, "Error (ms)"),
         numbers("Faults", rows["faults"], whole),
     ]
-    note = "An error is the unsigned gap between a trial’s planned and logged exposure. A fault is one of more than a frame."
+    note = (
+        "An error is the unsigned gap between a trial’s planned and logged exposure. A fault is one of more "
+        "than a frame."
+    )
     return Table(title, columns, note, source="timing")
 
 
@@ -155,8 +159,6 @@ def file_names(files: list[str]) -> list[str]:
     """Name files by as little of their paths as tells them apart, and never by a home folder."""
     home, paths = Path.home().parts, [Path(file).absolute().parts for file in files]
     paths = [parts[len(home) :] if parts[: len(home)] == home else parts for parts in paths]
-    if len({parts[-1] for parts in paths}) == len(paths):
-        return [clean(parts[-1]) for parts in paths]
     # Two computers may each have a file of the same name.
-    shared = len(os.path.commonprefix([parts[:-1] for parts in paths]))
-    return [clean(PurePath(*parts[shared:][-3:]).as_posix()) for parts in paths]
+    depth = next((n for n in (1, 2) if len({parts[-n:] for parts in paths}) == len(paths)), 3)
+    return [clean("/".join(parts[-depth:]).lstrip("/")) for parts in paths]

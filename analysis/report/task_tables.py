@@ -26,6 +26,13 @@ from .view import TaskView
 MEASURES = ("sensitivity", "bias")
 
 
+def _about_intervals(view: TaskView) -> str:
+    alone = view.included["condition"].value_counts(dropna=False) == 1
+    ways = [f"are {italic('t')} intervals over participants"] * (not alone.all())
+    ways += ["come, for a single participant, from their own trials"] * bool(alone.any())
+    return f"Observed intervals {', or '.join(ways)}."
+
+
 def _by_measure(frame: pd.DataFrame) -> pd.DataFrame:
     """Put the rows of bias under those of sensitivity, with the columns value, value_low and value_high."""
     return pd.concat(
@@ -49,6 +56,7 @@ def sensitivity_bias(view: TaskView) -> Table:
         "the congruent minus the incongruent rating. Ratings are on a scale from 0 to 1, and the models are "
         "fitted to the group’s cell means."
     )
+    note += f" {_about_intervals(view)}" * bool(intervals(people, "value"))
     return Table("Sensitivity and bias", columns, note, people["measure"].tolist(), "sensitivity_bias")
 
 
@@ -143,7 +151,8 @@ def forced_choice(view: TaskView) -> Table:
     note = (
         f"Each measure is computed for each person, {D_PRIME} and {italic('c')} with the log-linear correction, and "
         f"then averaged. A positive {italic('c')} is a preference for the right. Side bias is not modelled. Each "
-        "model has one set of parameters for all conditions."
+        "model has one set of parameters for all conditions, and any interval is from a bootstrap. "
+        f"{_about_intervals(view)}"
     )
     columns = [words("Source", map(view.name, rows["source"])), *choice_columns(rows)]
     return Table("Forced-choice accuracy, sensitivity and bias", columns, note, sections, "forced_choice")
@@ -212,7 +221,10 @@ def sort_classes(view: TaskView) -> Table:
     ]
     models = view.wide("sort_classes", "sort", "share").drop(columns=OBSERVED)
     columns += [numbers(view.name(source), shares, percent) for source, shares in models.items()]
-    note = "A sort takes the first class that it fits. Intervals are Wilson’s. The models run at their defaults, unfitted."
+    note = (
+        "A sort takes the first class that it fits. Intervals are Wilson’s. The models run at their "
+        "defaults, unfitted."
+    )
     return Table("Classes of sort", columns, note, source="sort_classes")
 
 

@@ -45,7 +45,8 @@ class TaskView:
         """Return a column of a table with one column for each source, all in the table's own order."""
         table = self[name]
         order = table.set_index(index).index.unique()
-        return table.pivot(index=index, columns=columns, values=value).reindex(order)[table[columns].unique()]
+        wide = table.pivot(index=index, columns=columns, values=value)
+        return wide.reindex(index=order, columns=table[columns].unique())
 
     @property
     def verdict(self) -> str:

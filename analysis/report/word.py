@@ -133,7 +133,7 @@ class WordFile:
                     + f"<w:tcBorders>{_RULE.format('bottom')}</w:tcBorders>" * bool(ruled)
                     + '<w:vAlign w:val="bottom"/>' * heading
                     + "</w:tcPr>"
-                    + self._paragraph(text, "Table Text", "<w:keepNext/>" * keep + f'<w:jc w:val="{side}"/>')
+                    + self._paragraph(text, "Table Text", "<w:keepNext/>" * keep + _placement(side, start))
                     + "</w:tc>"
                 )
                 start += span
@@ -155,6 +155,11 @@ class WordFile:
         content = io.BytesIO()
         self._document.save(content)
         return content.getvalue()
+
+
+def _placement(side: str, column: int) -> str:
+    """Indent words, which would otherwise touch the numbers to their left."""
+    return '<w:ind w:left="180"/>' * (side == "left" and column > 0) + f'<w:jc w:val="{side}"/>'
 
 
 def _runs(text: str) -> str:
