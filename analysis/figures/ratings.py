@@ -41,7 +41,7 @@ def figure_1(cell_means: pd.DataFrame, titles: Titles = None, sources: Sequence[
     rating_high. With one or two `sources`, the figure is one column wide.
     """
     sources, sizes = sources or in_order(cell_means["source"]), sorted(set(cell_means["category_size"]))
-    width = COLUMN if len(sources) <= 2 else PAGE
+    width = COLUMN if len(sources) <= 2 else max(PAGE, 0.875 * len(sources))
     headings = [wrapped(source_title(each, titles), (width - 0.75) / len(sources), 3) for each in sources]
     key = {
         name: _POINTS[kind] | {"linestyle": _DASHES[kind]}

@@ -8,7 +8,7 @@ from rich.cells import cell_len, chop_cells
 from rich.console import Console
 
 from ..terminal import say
-from .layout import GAP, fitted
+from .layout import GAP, fitted, total_width
 from .table import Table
 from .text import plain
 
@@ -51,7 +51,7 @@ def _pieces(table: Table, width: int) -> list[tuple[Table, list[int]]]:
 
 
 def _lines(table: Table, widths: list[int], stroke: str, width: int) -> Iterator[str]:
-    gap = GAP if sum(widths) + GAP * (len(widths) - 1) <= width else 1
+    gap = GAP if total_width(widths) <= width else 1
     sides = [">" if column.numeric else "<" for column in table.columns]
     rule = stroke * (sum(widths) + gap * (len(widths) - 1))
     yield rule

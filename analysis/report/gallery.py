@@ -11,6 +11,7 @@ from ..figures.style import mark
 from ..sample import samples
 from ..tasks.base import OBSERVED
 from .names import D_PRIME, condition_title
+from .task_tables import ABOUT_CURVES
 from .text import clean, italic
 from .view import TaskView
 
@@ -68,11 +69,12 @@ def _city_w(view: TaskView) -> Iterator[Picture]:
 
 
 def _animals(view: TaskView) -> Iterator[Picture]:
+    table = view["forced_choice"]
     yield Picture(
         "forced_choice", "results", "Forced choices in each condition",
         f"Grey points are participants, and bars are 95% confidence intervals. The horizontal lines mark chance "
         f"accuracy, a {D_PRIME} of 0, and no side bias. Side bias ({italic('c')}) is not modelled.",
-        lambda: choices.forced_choice(view["forced_choice"], view["forced_choice_by_participant"], view.analysis.titles),
+        lambda: choices.forced_choice(table, view["forced_choice_by_participant"], view.analysis.titles),
     )  # fmt: skip
     if len(people := view["correlations_by_participant"]):
         yield Picture(
@@ -94,7 +96,7 @@ def _six_types(view: TaskView) -> Iterator[Picture]:
     table, titles = view["learning_curves"], view.analysis.titles
     yield Picture(
         "learning_curves", "results", "Learning curves",
-        "Participants who reached the criterion count as error-free afterwards. The models are fitted to the group.",
+        ABOUT_CURVES,
         lambda: curves.learning_curves(table, titles),
     )  # fmt: skip
     yield Picture(

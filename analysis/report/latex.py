@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from .layout import fitted
+from .layout import fitted, total_width
 from .table import Table
 from .text import plain, runs
 
@@ -126,7 +126,7 @@ def _head(table: Table, widths: list[int]) -> Iterator[str]:
             for (name, count), end in zip(spanners, accumulate(n for _, n in spanners), strict=True)
         ]
         yield _row(
-            rf"\multicolumn{{{end - start}}}{{c}}{{{_stacked(name, sum(widths[start:end]) + 2 * (end - start - 1), 'c')}}}"
+            rf"\multicolumn{{{end - start}}}{{c}}{{{_stacked(name, total_width(widths[start:end]), 'c')}}}"
             for name, start, end in spans
         )
         yield "".join(rf"\cmidrule(lr){{{start + 1}-{end}}}" for name, start, end in spans if name)

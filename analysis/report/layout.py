@@ -18,9 +18,9 @@ def fitted(table: Table, width: int) -> list[tuple[Table, list[int]]]:
     pieces = [[stub]]
     for spanner, under in groupby(others, lambda column: column.spanner):
         group = list(under)
-        together = spanner and _total(_least([stub, *group])) <= width
+        together = spanner and total_width(_least([stub, *group])) <= width
         for unit in [group] if together else [[column] for column in group]:
-            if len(pieces[-1]) > 1 and _total(_least(pieces[-1] + unit)) > width:
+            if len(pieces[-1]) > 1 and total_width(_least(pieces[-1] + unit)) > width:
                 pieces.append([stub])
             pieces[-1] += unit
     return [(table._replace(columns=columns), _widths(columns, width)) for columns in pieces]
@@ -38,7 +38,8 @@ def _widest_cell(column: Column) -> int:
     return max(map(_length, set(column.cells)), default=1)
 
 
-def _total(widths: list[int]) -> int:
+def total_width(widths: list[int]) -> int:
+    """Return the width of neighbouring columns and the gaps between them."""
     return sum(widths) + GAP * (len(widths) - 1)
 
 
@@ -52,7 +53,7 @@ def _least(columns: list[Column]) -> list[int]:
             )
             for each in under
         ]
-        own[0] += max(0, _longest_word(spanner) - _total(own))
+        own[0] += max(0, _longest_word(spanner) - total_width(own))
         widths += own
     return widths
 
@@ -61,9 +62,11 @@ def _widths(columns: list[Column], width: int) -> list[int]:
     """Spend the spare room on unwrapping: first the cells, evenly, and then the headers."""
     widths = _least(columns)
     cells = [_widest_cell(column) for column in columns]
-    while _total(widths) < width and (wrapped := [n for n, each in enumerate(cells) if each > widths[n]]):
+    while total_width(widths) < width and (
+        wrapped := [n for n, each in enumerate(cells) if each > widths[n]]
+    ):
         widths[min(wrapped, key=widths.__getitem__)] += 1
     for n, column in enumerate(columns):
-        if 0 < _length(column.header) - widths[n] <= width - _total(widths):
+        if 0 < _length(column.header) - widths[n] <= width - total_width(widths):
             widths[n] = _length(column.header)
     return widths

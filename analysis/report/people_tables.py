@@ -32,8 +32,8 @@ def parameters(view: TaskView) -> Table | None:
     best, rows = view["verdicts"]["best"].item(), view["participant_parameters"]
     if rows.empty or (rows := rows[rows["model"] == best]).empty:
         return None
-    flags = np.where(rows["at_bound"], "†", "").astype(object) + np.where(rows["identified"], "", "‡")
-    cells = rows.assign(text=flags + rows["estimate"].map(significant))
+    flags = np.where(rows["at_bound"], " †", "").astype(object) + np.where(rows["identified"], "", " ‡")
+    cells = rows.assign(text=rows["estimate"].map(significant) + flags)
     columns = [words("Participant", rows["participant"].unique())]
     columns += [
         Column(clean(name), part["text"].tolist()) for name, part in cells.groupby("parameter", sort=False)

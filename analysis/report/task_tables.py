@@ -5,7 +5,7 @@ import pandas as pd
 from ...stimuli.couplets import feature_codes
 from ...stimuli.published import NOSOFSKY_BLOCKS
 from ..tasks.base import OBSERVED
-from ..tasks.six_types import BLOCK
+from ..tasks.six_types import BLOCK, FITTED_BLOCKS
 from .names import D_PRIME, GENERAL_ETA, PARTIAL_ETA, capitalised, condition_title, effect_title
 from .table import Column, Table, interval, intervals, numbers, words
 from .text import (
@@ -24,6 +24,10 @@ from .text import (
 from .view import TaskView
 
 MEASURES = ("sensitivity", "bias")
+ABOUT_CURVES = (
+    "Participants who reached the criterion count as error-free afterwards. The models are fitted to the group’s "
+    f"curves up to block {FITTED_BLOCKS}."
+)
 
 
 def _about_intervals(view: TaskView) -> str:
@@ -256,9 +260,6 @@ def learning_curves(view: TaskView) -> Table:
     errors = view.wide("learning_curves", ["source", "block"], "error", "condition")
     columns = [words("Block", errors.index.get_level_values("block"))]
     columns += [numbers(condition_title(str(name)), each, thousandths) for name, each in errors.items()]
-    note = (
-        f"The proportion of errors in each block of {BLOCK} trials. Participants who reached the criterion count as "
-        "error-free afterwards."
-    )
+    note = f"The proportion of errors in each block of {BLOCK} trials. {ABOUT_CURVES}"
     sections = [view.name(source) for source in errors.index.get_level_values("source")]
     return Table("Learning curves", columns, note, sections, "learning_curves")

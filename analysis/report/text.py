@@ -74,7 +74,7 @@ def thousandths(value: Any) -> str:
 
 def significant(value: Any) -> str:
     """Round to three significant digits, for parameters, whose scales differ."""
-    if is_missing(value) or value == 0:
+    if is_missing(value) or abs(value) < 5e-6:
         return number(value, 0)
     return number(value, min(max(2 - math.floor(math.log10(abs(float(f"{value:.3g}")))), 0), 5))
 
