@@ -73,9 +73,14 @@ def table_latex(table: Table, name: str) -> str:
         r"\begingroup" if long else r"\begin{table}[htbp]",
         *[caption, r"\smallskip\centering"] * (not long),
     ]
-    lines.append(r"\small\setlength{\tabcolsep}{4.5pt}")
+    lines.append(
+        r"\small\setlength{\tabcolsep}{4.5pt}" + r"\setlength{\LTleft}{0pt}\setlength{\LTright}{0pt}" * long
+    )
     for n, (piece, widths) in enumerate(pieces):
-        head, columns = list(_head(piece, widths)), "".join(_alignments(piece, widths))
+        head, columns = (
+            list(_head(piece, widths)),
+            r"@{\extracolsep{\fill}}" + "".join(_alignments(piece, widths)),
+        )
         if long:
             lines += [
                 rf"\begin{{longtable}}{{{columns}}}",
@@ -85,8 +90,12 @@ def table_latex(table: Table, name: str) -> str:
             ]
             lines += [*head, r"\endhead", r"\bottomrule", r"\endfoot", *_body(piece), r"\end{longtable}"]
         else:
-            lines += [r"\par\medskip"] * bool(n) + [rf"\begin{{tabular}}{{{columns}}}", *head, *_body(piece)]
-            lines += [r"\bottomrule", r"\end{tabular}"]
+            lines += [r"\par\medskip"] * bool(n) + [
+                rf"\begin{{tabular*}}{{\linewidth}}{{{columns}}}",
+                *head,
+                *_body(piece),
+            ]
+            lines += [r"\bottomrule", r"\end{tabular*}"]
     return "\n".join(filter(None, [*lines, note, r"\endgroup" if long else r"\end{table}"])) + "\n"
 
 
@@ -140,7 +149,7 @@ def _head(table: Table, widths: list[int]) -> Iterator[str]:
 def _body(table: Table) -> Iterator[str]:
     for n, (heading, rows) in enumerate(table.parts()):
         if heading:
-            cell = rf"\multicolumn{{{len(table.columns)}}}{{l}}{{\textit{{{escape(heading)}}}}}"
+            cell = rf"\multicolumn{{{len(table.columns)}}}{{@{{}}l}}{{\textit{{{escape(heading)}}}}}"
             yield r"\addlinespace" * bool(n) + cell + r" \\*"
         yield from (_row(map(escape, row)) for row in rows)
 

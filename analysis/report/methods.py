@@ -249,11 +249,14 @@ def _fitting(views: list[TaskView]) -> Iterable[str]:
             free = (
                 own.drop_duplicates(["model", "parameter"])
                 .groupby("model", sort=False)["parameter"]
-                .agg(", ".join)
+                .agg(listed)
             )
-            each = "; ".join(f"{clean(names)} ({view.name(model)})" for model, names in free.items())
+            alike = free.groupby(free.to_numpy(), sort=False).groups
+            each = "; ".join(
+                f"{clean(names)} for {listed(map(view.name, models))}" for names, models in alike.items()
+            )
             yield f"In {view.title}, each person’s free parameters were {each}."
-    yield "Other parameters were held fixed."
+    yield "Any other parameters were held fixed."
     yield (
         f"Models were ranked by AIC summed over participants, and cross-validated over {FOLDS} interleaved "
         "folds of trials."

@@ -24,6 +24,8 @@ _TALLEST_FIGURE = 7.2
 _MOST_ROWS_TOGETHER = 36
 _FORMATS = {"italic": "<w:i/>", "subscript": '<w:vertAlign w:val="subscript"/>', "": ""}
 _RULE = '<w:{} w:val="single" w:sz="6" w:space="0" w:color="000000"/>'
+# A spanner's rule is its paragraph's, so that a gap parts it from the next one's.
+_SPANNER = f'<w:pBdr>{_RULE.format("bottom")}</w:pBdr><w:ind w:left="180"/><w:jc w:val="center"/>'
 # Each style's size in points, bold, italic, space before and after, and whether it stays with what follows.
 _STYLES = {
     "Normal": (12, False, False, 0, 0, False),
@@ -108,6 +110,9 @@ class WordFile:
         self._note(note)
 
     def _table(self, table: Table, widths: list[int]) -> str:
+        # Capitals are wider, and Word would break a heading such as SUSTAIN in the middle.
+        capitals = (sum(map(str.isupper, column.header)) for column in table.columns)
+        widths = [width + count // 2 for width, count in zip(widths, capitals, strict=True)]
         spare = (_CHARACTERS - sum(widths)) / len(widths)
         twips = [int(_TWIPS * (width + spare) / _CHARACTERS) for width in widths]
         grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in twips)
@@ -126,14 +131,15 @@ class WordFile:
         def row(cells: Iterable[tuple[str, int, str]], heading: bool = False, keep: bool = True) -> str:
             xml, start = "", 0
             for text, span, side in cells:
-                ruled = heading and (text or side != "center")
+                spanner = heading and side == "center"
+                placement = _SPANNER if spanner and text else _placement(side, start)
                 xml += (
                     f'<w:tc><w:tcPr><w:tcW w:w="{sum(twips[start : start + span])}" w:type="dxa"/>'
                     + f'<w:gridSpan w:val="{span}"/>' * (span > 1)
-                    + f"<w:tcBorders>{_RULE.format('bottom')}</w:tcBorders>" * bool(ruled)
+                    + f"<w:tcBorders>{_RULE.format('bottom')}</w:tcBorders>" * (heading and not spanner)
                     + '<w:vAlign w:val="bottom"/>' * heading
                     + "</w:tcPr>"
-                    + self._paragraph(text, "Table Text", "<w:keepNext/>" * keep + _placement(side, start))
+                    + self._paragraph(text, "Table Text", "<w:keepNext/>" * keep + placement)
                     + "</w:tc>"
                 )
                 start += span
