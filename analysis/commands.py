@@ -68,14 +68,16 @@ def _settings(study: Path | None) -> Any:
 
 
 def _deliver(kind: str, out: Path, compute: Callable[[], "Result"]) -> None:
-    """Check the folder before the long part, and show the tables even if they then cannot be saved."""
+    """Check the folder before the long part. A closed pipe does not stop the saving, nor a full disk the showing."""
     from .report.folder import check_folder
     from .terminal import say
 
     check_folder(out, kind)
     result = compute()
-    result.show()
-    result.save(out)
+    try:
+        result.show()
+    finally:
+        result.save(out)
     say(f"Wrote {out / 'report.html' if kind == 'analyze' else out}")
 
 

@@ -59,6 +59,17 @@ def verdict(comparison: pd.DataFrame, titles: Mapping[str, str], people: int) ->
     return f"{words} It is first in {wins} of bootstrap samples of the {people} participants."
 
 
+def misses(patterns: pd.DataFrame, best: str, models: Mapping[str, Model]) -> str:
+    """Say which of the people's patterns the best model gets wrong, as a ranking alone would hide that."""
+    missed = patterns.loc[(patterns["source"] == best) & (patterns["result"] == "wrong"), "pattern"]
+    words = ""
+    for pattern in missed:
+        right = patterns.loc[(patterns["pattern"] == pattern) & (patterns["result"] == "right"), "source"]
+        who = listed(models[name].title for name in right) or "no model"
+        words += f" It misses a pattern that the people show ({pattern}), which is predicted by {who}."
+    return words
+
+
 def tables(fits: pd.DataFrame, models: Mapping[str, Model], resampled: Floats) -> dict[str, pd.DataFrame]:
     """Return the comparison and the verdict, from a row for each model and participant."""
     names, included = list(models), fits[fits["included"]]

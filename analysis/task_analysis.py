@@ -10,7 +10,7 @@ from ..experiment.settings import Settings
 from ..experiment.simulate import generator
 from ..models import Model
 from ..models.arrays import Booleans, Floats
-from ..stimuli.trial import SORT
+from ..stimuli.trial import SORT, TASK_TITLES
 from . import comparison, exclusions
 from .estimates import fit_statistics, parameter_tables
 from .fitting.group import REFITS, GroupFit, fit_group
@@ -33,7 +33,9 @@ def analyze_task(
     why, notes = exclusions.reasons(loaded, settings.exclusions), []
     answered, passed = loaded.answers() > 0, (why == "").to_numpy()
     if answered.any() and not passed.any():
-        notes.append(f"Every {loaded.task} participant meets an exclusion rule, so all are analysed.")
+        notes.append(
+            f"{TASK_TITLES[loaded.task]}: every participant meets an exclusion rule, so all are analysed."
+        )
         passed = answered
     status = np.select([passed, answered], ["included", "excluded"], "left out")
     tables = {"participants": loaded.people.assign(status=status, reason=why)}
@@ -51,7 +53,8 @@ def analyze_task(
         holds = held_values(settings, loaded.task, models)
         tables |= _model_tables(_Fitter(everyone, included, summary, models, holds, seed), advance)
     if patterns := summary.patterns(tables):
-        tables["patterns"] = pd.DataFrame(patterns)
+        tables["patterns"], verdicts = pd.DataFrame(patterns), tables["verdicts"]
+        verdicts["verdict"] += comparison.misses(tables["patterns"], verdicts["best"].item(), models)
     return tables, notes + summary.notes
 
 
@@ -89,7 +92,7 @@ class _Fitter:
         refits = resample(groups, REFITS, generator(self.seed, 0))
         if not len(refits):
             self.summary.notes.append(
-                f"Group parameters for {cells.task} have no intervals: a condition has fewer than three people."
+                f"{TASK_TITLES[cells.task]}: intervals of group parameters need three people a condition."
             )
 
         names = each_of(self.models, len(self.models), advance)

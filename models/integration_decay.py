@@ -12,7 +12,7 @@ class DecayingIntegration(Integration):
     """Each new member of a category weakens the earlier ones by the share `decay`. Prior examples last."""
 
     name = "integration-decay"
-    title = "Integration, decay"
+    title = "Integration (decay)"
     parameters = (*Integration.parameters, Parameter("decay", 0.05, 0, 1, knee=0.05))
     contains = (Integration, {"decay": 0.0})
 

@@ -10,7 +10,7 @@ class FallingNetwork(Network):
     """The rate is beta for a category's first member, and beta / (1 + fall n) after n of them."""
 
     name = "network-falling"
-    title = "Network, falling rate"
+    title = "Network (falling rate)"
     parameters = (*Network.parameters, Parameter("fall", 0.1, 0, 10, knee=0.1))
     contains = (Network, {"fall": 0.0})
 

@@ -51,7 +51,7 @@ def command(tmp_path, monkeypatch, capsys):
         ("simulate city-w --model network --participants many", "--participants"),
         ("simulate city-w --model network --seed -1", "seed"),
         ("simulate city-w", "--model"),
-        ("analyze .", "no data"),
+        ("analyze .", "no trials found in ."),
         ("analyze nowhere", "nowhere"),
         ("analyse .", "No such command"),
     ],
@@ -117,7 +117,7 @@ def test_the_demo_leaves_other_peoples_data_alone(command, tmp_path):
 def test_importing_is_silent_and_parallel_work_needs_no_guard(tmp_path):
     (tmp_path / "script.py").write_text(
         "import sys, warnings, matplotlib, numpy, pandas, scipy.special, numba, joblib\n"
-        "state = lambda: (dict.copy(matplotlib.rcParams), numpy.geterr(), list(warnings.filters))\n"
+        "state = lambda: (list(dict.items(matplotlib.rcParams)), numpy.geterr(), list(warnings.filters))\n"
         "before = state()\n"
         "import cityw\n"
         "[getattr(cityw, name) for name in cityw.__all__]\n"

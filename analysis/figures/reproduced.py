@@ -29,7 +29,7 @@ def reproduced_figures(tables: Mapping[str, pd.DataFrame]) -> dict[str, Figure]:
     whose = {OBSERVED: "People, published", "published": "SUSTAIN, published", "sustain": "SUSTAIN, here"}
     curves = tables["reproduced_curves"]
     figures = {
-        "heit_figure_1": figure_1(tables["reproduced_cells"], _TITLES | {OBSERVED: "Rebuilt from Table 2"}),
+        "heit_figure_1": figure_1(tables["reproduced_cells"], _TITLES | {OBSERVED: "Data, rebuilt"}),
         "billman_knutson": forced_choice(accuracy, titles=whose),
         "six_types": learning_curves(curves, {run: f"SUSTAIN, {run}" for run in curves["source"].unique()}),
     }

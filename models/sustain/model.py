@@ -96,7 +96,7 @@ class ThresholdSustain(Sustain):
     """SUSTAIN with the unified recruitment rule of Gureckis & Love (2002) even where there is feedback."""
 
     name = "sustain-threshold"
-    title = "SUSTAIN, unified rule"
+    title = "SUSTAIN (unified rule)"
     by_error = False
 
     def uses(self) -> Mapping[str, Use]:

@@ -158,3 +158,16 @@ def test_real_and_simulated_people_are_never_pooled(trials):
     assert cityw.analyze(mixed).tables["participants"]["status"].tolist() == ["included", "left out"]
     with pytest.raises(cityw.CitywError, match="mix simulated and real"):
         cityw.fit(mixed, "bayesian")
+
+
+def test_the_verdict_says_when_its_model_misses_a_pattern():
+    """These people show a Structured advantage that has nothing to do with their trial orders."""
+    groups = [
+        cityw.simulate("animals", "bayesian", 10, seed=d, d=d, condition=f"exp2-{name}").assign(
+            participant=lambda trials, name=name: name + trials["participant"]
+        )
+        for name, d in (("isolating", 5), ("structured", 18))
+    ]
+    verdict = cityw.analyze(pd.concat(groups)).tables["verdicts"]["verdict"].item()
+    assert "cannot separate" in verdict
+    assert "(Structured advantage, exp2), which is predicted by SUSTAIN." in verdict
