@@ -1,5 +1,6 @@
 """The command line."""
 
+import io
 import sys
 
 import typer
@@ -21,6 +22,9 @@ for group in (experiment_commands, analysis_commands, data_commands):
 
 def main() -> None:
     """Run a command, and turn bad input into one line and a non-zero exit."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # Redirected output on Windows has an encoding that lacks most letters.
+        sys.stdout.reconfigure(errors="replace")
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="cityw", standalone_mode=False))
     except typer.Abort:
