@@ -19,7 +19,7 @@ from .shapes import CANVAS_WIDTH, PAPER, Box, Picture, Scene, Shape
 _X11 = sys.platform == "linux"
 _WINDOWED_HEIGHT = 800
 # Stimuli are made once and set again, as making them anew leaks memory. No scene needs more than this.
-_POOL_SIZES = {"large": 2, "small": 32}
+_POOL_SIZES = {"large": 2, "small": 22}
 _LARGE_AREA = 0.1
 
 _KEYPAD_WITHOUT_NUM_LOCK = "insert end down page_down left begin right home up page_up"
