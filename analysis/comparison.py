@@ -22,13 +22,19 @@ _SLIGHT, _SLIGHT_ALONE = 4.0, 10.0
 
 def best_model(aic: Floats) -> int:
     """Return the verdict's column, given AIC shaped (people, models)."""
-    return int(aic.sum(axis=0).argmin())
+    return int(_totals(aic).argmin())
+
+
+def _totals(aic: Floats) -> Floats:
+    """Round away the searches' last digits, so that of models that fit alike the simpler, earlier one leads."""
+    totals = aic.sum(axis=0)
+    return np.where(totals < totals.min() + 0.01, totals.min(), totals)
 
 
 def rank(aic: Floats, resampled: Floats) -> dict[str, Any]:
     """Return each model's rank and its uncertainty. `resampled` holds the bootstrap samples of people."""
     best, totals = best_model(aic), resampled @ aic
-    behind = aic.sum(axis=0) - aic[:, best].sum()
+    behind = _totals(aic) - _totals(aic)[best]
     ends = percentiles(totals - totals[:, [best]])
     wins = np.bincount(totals.argmin(axis=1), minlength=len(behind)) / len(totals) if len(totals) else np.nan
     frequencies = model_frequencies(-aic / 2)

@@ -108,6 +108,8 @@ def parameters(view: TaskView) -> Table:
     note = "Least squares on the group’s means. A held parameter was not fitted."
     if rows["low"].mask(unknown).notna().any():
         note += " Intervals come from refitting to bootstrap samples of the participants."
+    if view.task == CITY_W:
+        note += " The ends of the scale draw means toward .5, which raises s a little even where it is truly 0."
     if view.task == ANIMALS:
         note += (
             " This task barely separates the learning parameters of Heit’s models from d, so they are held."

@@ -56,8 +56,10 @@ class Recovery(Result):
             ),
             from_frame(
                 "Parameter recovery",
-                recovered.drop(columns=["task", "data"]).assign(model=recovered["model"].map(self.titles)),
-                "The correlation is of ranks, between true and fitted values. Errors are fitted minus true.",
+                recovered.drop(columns=["task", "data"])
+                .assign(model=recovered["model"].map(self.titles))
+                .set_axis(["Model", "Parameter", "Correlation", "True", "Error", "Absolute error"], axis=1),
+                "The correlation is of ranks, between true and fitted values. The rest are medians.",
             ),
         ]
 
@@ -124,6 +126,8 @@ def recover(
     description = (
         f"Simulated data. {TASK_TITLES[task]}: {studies} studies of {participants} people from each model, "
         f"{f'rating noise {noise:g}, ' * (task == CITY_W)}spread {spread:g}, seed {seed}."
+    ) + " Heit's four models predict nearly the same in this task, so only SUSTAIN can be told apart." * (
+        task == ANIMALS
     )
     return Recovery(
         {name: table.assign(task=task, data="simulated") for name, table in tables.items()},

@@ -77,12 +77,18 @@ def pseudo_values(cells: Floats) -> Floats:
 
 
 def resample(groups: Iterable[Booleans], count: int, random: np.random.Generator) -> Floats:
-    """Return how often each person is in each bootstrap sample, drawn within groups. Empty with too few."""
+    """Return each person's weight in each bootstrap sample, drawn within groups. Empty with too few.
+
+    A plain bootstrap is too narrow for few people, so the weights' departures from 1 are stretched until
+    the interval of a mean is as wide as its t interval. With 42 people that is 4% wider.
+    """
     members = list(groups)
     enough = min(group.sum() for group in members) >= FEWEST_TO_RESAMPLE
     times = np.zeros((count * enough, len(members[0])))
     for group in members:
-        times[:, group] = random.multinomial(group.sum(), np.full(group.sum(), 1 / group.sum()), len(times))
+        size = group.sum()
+        stretch = np.sqrt(ratio(size, size - 1)) * special.stdtrit(size - 1, 0.975) / Z
+        times[:, group] = 1 + stretch * (random.multinomial(size, np.full(size, 1 / size), len(times)) - 1)
     return times
 
 

@@ -152,7 +152,7 @@ class AnimalsSummary(Summary):
                 gain = accuracy[f"{name}-structured"] - accuracy[f"{name}-isolating"]
                 title = f"Structured advantage, {name}"
                 rows += pattern_rows(
-                    title, "difference in accuracy", gain, lowest[test] > 0, gain >= _LEAST_ADVANTAGE
+                    title, "difference in accuracy", gain, lowest[test], gain >= _LEAST_ADVANTAGE
                 )
         return rows
 

@@ -48,11 +48,12 @@ class Summary:
 
 
 def pattern_rows(
-    name: str, measure: str, values: "pd.Series[float]", shown: bool, right: "pd.Series[bool]"
+    name: str, measure: str, values: "pd.Series[float]", margin: float, right: "pd.Series[bool]"
 ) -> list[dict[str, Any]]:
-    """Describe a pattern for each source. A model can get it right only where the people show it."""
+    """Describe a pattern for each source. Models are tested only if people show it, by a `margin` above 0."""
+    shown = margin > 0
     verdicts = right.map({True: "right", False: "wrong"}) if shown else pd.Series("not tested", values.index)
-    verdicts[OBSERVED] = "shown" if shown else "not shown"
+    verdicts[OBSERVED] = "shown" if shown else "not tested" if np.isnan(margin) else "not shown"
     return [
         {"pattern": name, "measure": measure, "source": source, "value": value, "result": result}
         for source, value, result in zip(values.index, values, verdicts, strict=True)

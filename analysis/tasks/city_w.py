@@ -38,7 +38,8 @@ def line_weights(proportions: Floats, present: Booleans) -> Floats:
 
 def heit_anchors(means: Floats, first_bias: Floats) -> Floats:
     """Return the first block's congruent rating, less the offset; and the offset, grand mean - .5."""
-    first = 0.5 + np.nan_to_num(means[:, : len(first_bias)]) @ first_bias / 2
+    needed = np.flatnonzero(~(np.abs(first_bias) < 1e-9))
+    first = 0.5 + means[:, needed] @ first_bias[needed] / 2
     return np.column_stack([first, mean_of(means.T).value - 0.5])
 
 
@@ -68,10 +69,7 @@ class CityWSummary(Summary):
             (blocks <= self.blocks[:, None]).sum(axis=1) / (2 * own["couplet"].nunique())
         ).astype(int)
         if len(set(sizes)) < len(sizes):
-            block = self.blocks[1:][np.diff(sizes) == 0][0]
-            raise CitywError(
-                f"city-w has test block {block} but no study rows before it: the models need them"
-            )
+            raise CitywError("city-w: the participants differ in how their blocks are numbered")
         return sizes
 
     @property
@@ -169,7 +167,7 @@ class CityWSummary(Summary):
         if min(self.shape) < 2 or present.min() < 2:
             self.notes.append(
                 "The ANOVA cannot be run: it needs two test blocks, and two people in every cell of congruence, "
-                "observed proportion and block."
+                "observed proportion and block, which takes shares that are symmetric about .5."
             )
             return repeated_measures(np.zeros((2, 2, 2, 2)), factors).assign(method="")[:0]
         method = "repeated measures"
@@ -201,9 +199,9 @@ class CityWSummary(Summary):
         most, least = last["sensitivity_high"][OBSERVED], last["bias_low"][OBSERVED]
         slope, bias = last["sensitivity"], last["bias"]
         return pattern_rows(
-            "conservatism", "sensitivity in the last block", slope, slope["bayesian"] > most, slope <= most
+            "conservatism", "sensitivity in the last block", slope, slope["bayesian"] - most, slope <= most
         ) + pattern_rows(
-            "lasting bias", "bias in the last block", bias, least > 0 and self.sizes[-1] > 0, bias >= least
+            "lasting bias", "bias in the last block", bias, least if self.sizes[-1] else np.nan, bias >= least
         )
 
 

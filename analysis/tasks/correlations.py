@@ -66,9 +66,7 @@ def correlation_tables(sample: Sample, predicted: Mapping[str, Floats]) -> Table
             variance = by_correlation(correct[members], responses.weight, tested)[0].var(axis=1, ddof=1)
             row = {"condition": condition, "source": name, "participants": np.isfinite(variance).sum()}
             rows.append(
-                row
-                | {"variance": mean_of(variance).value, "binomial_noise": 0.0}
-                | mean_of(variance).columns("excess")
+                row | dict.fromkeys(("variance", "excess"), mean_of(variance).value) | {"binomial_noise": 0.0}
             )
     if len(excess) == len(CONDITIONS):
         gap = difference(*excess.values())

@@ -21,16 +21,16 @@ BLOCK = 16
 FITTED_BLOCKS = 16
 # Simulated learners of each type: in the search, at its end, and for the reported curve.
 _SEARCH, _FINISH, _REPORT = 100, 300, 1000
-_CRITERION_RUN = SixTypesSettings().criterion * len(SIX_TYPES_ITEMS)
+_PASS = len(SIX_TYPES_ITEMS)
+_CRITERION_RUN = SixTypesSettings().criterion * _PASS
 
 
 def shuffled_passes(
     conditions: Sequence[str], learners: int, blocks: int, random: np.random.Generator
 ) -> SixTypes:
     """Return fresh trial orders: `learners` for each condition in turn."""
-    count = len(SIX_TYPES_ITEMS)
     passes = np.tile(
-        np.arange(count, dtype=np.int8), (len(conditions) * learners, blocks * BLOCK // count, 1)
+        np.arange(_PASS, dtype=np.int8), (len(conditions) * learners, blocks * BLOCK // _PASS, 1)
     )
     order = random.permuted(passes, axis=2).reshape(len(passes), -1)
     labels = np.array(
@@ -50,13 +50,15 @@ class SixTypesSummary(Summary):
         shown = responses.data.rows >= 0
         self.lengths = shown.sum(axis=1)
         block = np.broadcast_to(np.arange(shown.shape[1]) // BLOCK, shown.shape)
-        # Our own files say whether the task ended, so a short one ended by its own criterion, whatever that was.
+        wrong = shown & (responses.observed == 0)
+        run = self.lengths - (wrong * np.arange(1, shown.shape[1] + 1)).max(axis=1)
+        # Our own files say who finished. Whoever finished early did so at the study's criterion, whatever that was.
         ended = np.bincount(sample.person, sample.trials["last"].to_numpy(bool, na_value=False)) > 0
-        run = (np.flip(shown & (responses.observed == 0), axis=1).cumsum(axis=1) == 0).sum(axis=1) - (
-            ~shown
-        ).sum(axis=1)
-        self.learned = (run >= _CRITERION_RUN) | (ended & (self.lengths < self.lengths.max()))
-        self.blocks = int(block.max()) + 1
+        early = run[ended & (self.lengths < self.lengths.max())] // _PASS * _PASS
+        self.learned = run >= (early[early > 0].min() if early.any() else _CRITERION_RUN)
+        # If the longest session ended at criterion, the task could have gone on, and so do the curves.
+        open_ended = self.learned[self.lengths == self.lengths.max()].all()
+        self.blocks = max(int(block.max()) + 1, FITTED_BLOCKS * int(open_ended))
         self.errors = (responses.weight - responses.observed).sum(axis=1)
         answered = person_sums(responses.weight, block, self.blocks)
         skipped = (BLOCK - person_sums(shown.astype(float), block, self.blocks)) * self.learned[:, None]

@@ -195,3 +195,23 @@ def test_sustain_fits_the_real_six_types(nosofsky):
         )
         sse += np.sum((1 - learners.p_correct.mean(axis=0).reshape(16, 16).mean(axis=1) - curve) ** 2)
     assert sse <= 0.046
+
+
+def test_population_intervals_allow_for_the_trade_off_between_q_and_s():
+    trials = cityw.simulate("city-w", "integration", 20 * 30, seed=7)
+    responses, covered, spreads = samples(trials)[0].responses, [], []
+    fits = fit_people(responses, MODELS["integration"], {})
+    truth = fits.problem.point({})[0, 0]
+    for study in range(30):
+        population = fit_population(fits.take(np.arange(600) // 20 == study))
+        covered.append(np.abs(population.mean - truth) < 1.96 * population.error)
+        spreads.append(population.spread)
+    assert np.mean(covered, axis=0)[[0, 2]].min() > 0.85
+    assert np.median(spreads, axis=0).max() < 0.015
+
+
+def test_a_cell_missing_from_a_bootstrap_sample_is_not_a_rating_of_zero():
+    trials = cityw.simulate(
+        "city-w", "bayesian", 4, seed=4, noise=0.02, settings=cityw.Settings(city_w={"draw": "free"})
+    )
+    assert cityw.fit(trials, "bayesian", by="group")["q_low"].item() > 0.7

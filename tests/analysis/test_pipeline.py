@@ -10,7 +10,7 @@ FIVE = ["bayesian", "linear-operator", "integration", "network", "sustain"]
 @pytest.fixture(scope="module")
 def trials():
     both = [
-        cityw.simulate("city-w", "integration", 24, seed=1, noise=0.1),
+        cityw.simulate("city-w", "integration", 42, seed=1, noise=0.1),
         cityw.simulate("animals", "sustain", 16, seed=1),
     ]
     return pd.concat(both, ignore_index=True)
@@ -171,3 +171,15 @@ def test_the_verdict_says_when_its_model_misses_a_pattern():
     verdict = cityw.analyze(pd.concat(groups)).tables["verdicts"]["verdict"].item()
     assert "cannot separate" in verdict
     assert "(Structured advantage, exp2), which is predicted by SUSTAIN." in verdict
+
+
+@pytest.mark.parametrize("task", ["city-w", "animals"])
+def test_dropping_the_study_rows_is_refused(trials, task):
+    whole = trials[trials["task"] == task]
+    with pytest.raises(cityw.CitywError, match=r"'sim002' has no .* study rows"):
+        cityw.fit(whole[whole["response"].notna() | (whole["participant"] != "sim002")], "bayesian")
+
+
+def test_dropping_one_study_block_is_refused(trials):
+    with pytest.raises(cityw.CitywError, match="before test trial 121"):
+        cityw.predict(trials.query("task == 'city-w' and not (phase == 'study' and block == 2)"), "network")

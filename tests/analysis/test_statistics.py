@@ -191,3 +191,29 @@ def test_the_verdict_says_when_models_cannot_be_separated():
 def test_simple_intervals_match_scipy():
     assert wilson(7, 20) == pytest.approx(tuple(stats.binomtest(7, 20).proportion_ci(method="wilson")))
     assert np.isnan(mean_of(np.array([0.4])).columns("x")["x_low"])
+
+
+def test_a_types_curve_does_not_depend_on_the_other_types():
+    trials = cityw.simulate("six-types", "sustain", 18, seed=1)
+    alone, among = (
+        tables_of(each)["learning_curves"] for each in (trials.query("condition == 'type-1'"), trials)
+    )
+    assert alone["error"].tolist() == among.query("condition == 'type-1'")["error"].tolist()
+
+
+def test_the_studys_own_criterion_and_length_are_respected():
+    lenient, short = (cityw.Settings(six_types=each) for each in ({"criterion": 2}, {"passes": 10}))
+    easy = cityw.simulate("six-types", "sustain", 6, seed=1, condition="type-1", settings=lenient)
+    assert summarise(samples(easy)[0]).measures()["reached_criterion"].all()
+    assert (
+        tables_of(cityw.simulate("six-types", "sustain", 12, seed=1, settings=short))["learning_curves"][
+            "block"
+        ].max()
+        == 5
+    )
+
+
+def test_the_bootstrap_of_a_mean_is_as_wide_as_its_t_interval():
+    values = np.random.default_rng(0).normal(size=6)
+    means = resample([np.ones(6, bool)], 20_000, np.random.default_rng(1)) @ values / 6
+    assert 1.96 * means.std() == pytest.approx(stats.t(5).ppf(0.975) * stats.sem(values), rel=0.02)
