@@ -1,8 +1,17 @@
 """The settings that decide which trials a task has, and how long they last."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from ...stimuli.couplets import CONGRUENT_SHARES, COUPLETS, Couplet
 from ...stimuli.errors import choose
@@ -26,10 +35,25 @@ def _conditions_of(task: str) -> AfterValidator:
     )
 
 
+def _holds_switch(value: Any) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return any(map(_holds_switch, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, bool)
+
+
 class Section(BaseModel):
     """A table of the settings file. Each description becomes a comment in that file."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _switch_is_no_number(cls, value: Any, info: ValidationInfo) -> Any:
+        # Pydantic would read `exposure = true` as one second.
+        kind = cls.model_fields[str(info.field_name)].annotation
+        if _holds_switch(value) and not (isinstance(kind, type) and issubclass(kind, bool | Section)):
+            raise ValueError("cannot be true or false")
+        return value
 
 
 class CityWSettings(Section):
