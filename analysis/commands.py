@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..stimuli.errors import CitywError
-from .data_commands import ColumnOption, parse_columns
+from .data_commands import DEFAULT_PATHS, ColumnOption, PathsArgument, parse_columns
 
 if TYPE_CHECKING:
     from .report.output import Result
@@ -78,7 +78,7 @@ def _deliver(kind: str, out: Path, compute: Callable[[], "Result"]) -> None:
         result.show()
     finally:
         result.save(out)
-    say(f"Wrote {out / 'report.html' if kind == 'analyze' else out}")
+    say(f"Wrote {out / 'report.html' if kind == 'analysis' else out}")
 
 
 @app.command()
@@ -87,7 +87,7 @@ def demo(out: Out = Path("demo")) -> None:
     from .demo import demo_trials
     from .pipeline import analyze
 
-    _deliver("analyze", out, lambda: analyze(demo_trials(out), progress=True))
+    _deliver("analysis", out, lambda: analyze(demo_trials(out), progress=True))
 
 
 @app.command()
@@ -129,10 +129,7 @@ def simulate(
 
 @app.command()
 def analyze(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Study folders, data folders or files. Default: data."),
-    ] = None,
+    paths: PathsArgument = None,
     out: Out = Path("results"),
     models: ExtraModels = None,
     study: Annotated[
@@ -145,11 +142,11 @@ def analyze(
     """Fit the models, print the tables and write the report."""
     from .data.load import load
 
-    trials = load(paths or [Path("data")], parse_columns(column))
+    trials = load(paths or DEFAULT_PATHS, parse_columns(column))
     from .pipeline import analyze
 
     _deliver(
-        "analyze",
+        "analysis",
         out,
         partial(analyze, trials, models=models or (), settings=study, seed=seed, progress=True),
     )

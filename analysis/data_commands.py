@@ -20,9 +20,9 @@ ColumnOption = Annotated[
 ]
 PathsArgument = Annotated[
     list[Path] | None,
-    typer.Argument(metavar="PATH", help="Study folders, data folders or files. Default: data."),
+    typer.Argument(metavar="[PATH]...", help="Study folders, data folders or files. Default: data."),
 ]
-_DEFAULT_PATHS = [Path("data")]
+DEFAULT_PATHS = [Path("data")]
 
 
 def parse_columns(rules: list[str] | None) -> dict[str, str]:
@@ -41,19 +41,22 @@ def parse_columns(rules: list[str] | None) -> dict[str, str]:
 def status(paths: PathsArgument = None, column: ColumnOption = None) -> None:
     """Show who has finished, the balance, and timing faults."""
     from .data.status import status
-    from .terminal import say, show
+    from .report.console import print_blocks
+    from .report.table import from_frame
+    from .terminal import say
 
-    state = status(paths or _DEFAULT_PATHS, parse_columns(column))
-    show("People", state.people.loc[:, (state.people != "").any()], state.summary)
+    state = status(paths or DEFAULT_PATHS, parse_columns(column))
+    tables = [from_frame("People", state.people.loc[:, (state.people != "").any()], state.summary)]
     if len(state.balance):
-        show("Balance", state.balance)
+        tables.append(from_frame("Balance", state.balance))
     if len(state.timing):
         verdict = (
             f"{len(state.faults)} of {len(state.timing)} sessions had an exposure off by more than a frame. "
             f"The worst error was {state.timing['worst_error_ms'].max():.1f} ms."
         )
         faults = state.faults[["participant", "task", "faults", "timed_trials", "worst_error_ms"]]
-        show("Timing", faults, verdict)
+        tables.append(from_frame("Timing", faults, verdict))
+    print_blocks(tables)
     for note in state.notes:
         say(note)
 
@@ -83,7 +86,7 @@ def export(
     from .terminal import say
 
     shared = export(
-        paths or _DEFAULT_PATHS,
+        paths or DEFAULT_PATHS,
         out,
         columns=parse_columns(column),
         name=name,

@@ -114,6 +114,12 @@ def test_the_demo_leaves_other_peoples_data_alone(command, tmp_path):
     assert [path.name for path in tmp_path.rglob("*.*")] == ["007_city-w.csv"]
 
 
+def test_a_report_in_the_way_is_refused_before_the_long_part(command, tmp_path):
+    (tmp_path / "report.html").write_text("mine")
+    assert "would be overwritten" in command("demo --out .")[1]
+    assert not (tmp_path / "data").exists()
+
+
 def test_importing_is_silent_and_parallel_work_needs_no_guard(tmp_path):
     (tmp_path / "script.py").write_text(
         "import sys, warnings, matplotlib, numpy, pandas, scipy.special, numba, joblib\n"

@@ -22,7 +22,7 @@ _WITHOUT_UNICODE = {
 
 
 def print_blocks(blocks: Iterable[Table | str]) -> None:
-    """Print paragraphs and tables, wrapped to the terminal."""
+    """Print paragraphs and tables, wrapped to the terminal. A table with no rows has only its title and note."""
     console = Console()
     width = min(max(console.width, _NARROWEST), _WIDEST)
     letters = str.maketrans(_ALWAYS if console.encoding.startswith("utf") else _ALWAYS | _WITHOUT_UNICODE)
@@ -36,11 +36,8 @@ def print_blocks(blocks: Iterable[Table | str]) -> None:
             continue
         table = block.rewritten(spell)
         say("\n".join(_wrap(table.title, width)), "bold")
-        lines = [
-            line
-            for piece, widths in _pieces(table, width)
-            for line in _lines(piece, widths, spell("─"), width)
-        ]
+        pieces = _pieces(table, width) if table.parts() else []
+        lines = [line for piece, widths in pieces for line in _lines(piece, widths, spell("─"), width)]
         say("\n".join([*lines, *_wrap(table.note, width), ""]))
 
 
