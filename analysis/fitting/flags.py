@@ -6,7 +6,7 @@ import numpy as np
 
 from ..statistics.intervals import Z
 
-AT_BOUND, UNIDENTIFIED = "at a bound", "not identified"
+HELD, AT_BOUND, UNIDENTIFIED = "held", "at a bound", "not identified"
 
 
 def at_bound(unit: Any) -> Any:

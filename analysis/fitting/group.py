@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from ...models.arrays import Booleans, Floats, Values
-from ...models.base import Model, Responder
+from ...models.base import Model, Responder, Use
 from ...models.compiled import on_all_cores
 from ...models.encoding import Encoded
 from ..statistics.intervals import percentiles, ratio
-from .flags import AT_BOUND, UNIDENTIFIED, at_bound, identified
+from .flags import AT_BOUND, HELD, UNIDENTIFIED, at_bound, identified
 from .losses import SQUARES
 from .problem import COARSE_STEP, Problem
 from .search import descend, search, search_broadly
@@ -67,77 +67,123 @@ class GroupFit:
         return float(np.sqrt(self.sse / self.cells))
 
 
-def fit_group(cells: Cells, model: Model, hold: Mapping[str, float], resampled: Floats) -> GroupFit:
-    """Fit the group, then each bootstrap sample in `resampled`, which is shaped (samples, people)."""
-    times = np.vstack([np.ones(len(cells.people)), resampled])
-    means = ratio(times @ np.nan_to_num(cells.people), times @ np.isfinite(cells.people))
-    weight = (np.isfinite(means) & cells.fitted).astype(float)
-    anchors = np.tile([np.nan, 0], (len(means), 1)) if cells.anchors is None else cells.anchors(means)
-    anchors = np.where(np.isnan(anchors), anchors[0], anchors)
-    if "offset" in hold:
-        anchors[:, 1] = hold["offset"]
-    use = model.use(cells.task)
-    defaults = {name: np.array(value) for name, value in use.defaults.items()}
-    tied = [
-        name for name in model.tie(anchors[0, 0], defaults) if name not in hold and np.isfinite(anchors[0, 0])
-    ]
+@dataclass(frozen=True)
+class _Anchored:
+    """A model that takes its offset and its `tied` parameters from each sample's anchors, not from the search."""
 
-    def complete(anchors: Floats, values: Values) -> dict[str, Floats]:
-        derived = model.tie(anchors[:, :1, None], values) if tied else {}
+    model: Model
+    use: Use
+    tied: list[str]
+
+    def complete(self, anchors: Floats, values: Values) -> dict[str, Floats]:
+        """Return the searched values together with those that follow from the anchors."""
+        derived = self.model.tie(anchors[:, :1, None], values) if self.tied else {}
         bounded = {
-            name: derived[name].clip(model.parameter(name).low, model.parameter(name).high) for name in tied
+            parameter.name: derived[parameter.name].clip(parameter.low, parameter.high)
+            for parameter in map(self.model.parameter, self.tied)
         }
         return {**values, **bounded, "offset": anchors[:, 1:, None]}
 
-    def learner(orders: Orders) -> Callable[[Floats, Values], Responder]:
+    def learner(self, orders: Orders) -> Callable[[Floats, Values], Responder]:
+        """Return the `learn` of a problem whose data are anchors, and whose predictions are cells."""
         return lambda anchors, values: _learn_cells(
-            model, orders, use.late, values, lambda now: complete(anchors, now)
+            self.model, orders, self.use.late, values, partial(self.complete, anchors)
         )
 
-    free = [name for name in use.free if name not in tied]
-    parts = {"data": anchors, "observed": np.nan_to_num(means), "weight": weight, "loss": SQUARES}
-    problem = Problem.of(model, cells.task, free, hold, learn=learner(cells.orders), **parts)
-    whole = problem.take([0])
-    used = weight.all(axis=0)
-    noise = float(means[1:, used].var(axis=0).mean()) if len(resampled) and used.any() else _TYPICAL_NOISE
+
+def fit_group(cells: Cells, model: Model, hold: Mapping[str, float], resampled: Floats) -> GroupFit:
+    """Fit the group, then each bootstrap sample in `resampled`, which is shaped (samples, people)."""
+    problem, anchored = _group_problem(cells, model, hold, resampled)
+    whole, noise = problem.take([0]), _cell_noise(problem)
     # With a parameter for every mean, very different sets fit alike. Prefer those near the defaults.
-    saturated = len(problem.parameters) >= max(2, weight[0].sum())
+    saturated = len(problem.parameters) >= max(2, whole.weight.sum())
     if saturated:
-        whole = replace(
-            whole, prior=(whole.point({})[0, 0], np.full(len(problem.parameters), 2 * noise / _LEEWAY**2))
-        )
-    best = (search_broadly if problem.early else search)(whole, whole.point({})).points
-    if cells.more_orders:
-        larger, fresh = cells.more_orders
-        best = descend(replace(whole, learn=learner(larger)), best, 4, stride=COARSE_STEP).points
-        predicted = replace(whole, learn=learner(fresh)).predict(best)[0, 0]
-    else:
-        predicted = whole.predict(best)[0, 0]
+        precision = np.full(len(problem.parameters), 2 * noise / _LEEWAY**2)
+        whole = replace(whole, prior=(whole.point({})[0, 0], precision))
+    best, predicted = _optimum(whole, cells, anchored)
+    values = {
+        name: float(value.flat[0])
+        for name, value in anchored.complete(whole.data, whole.values(best)).items()
+    }
 
     if problem.early:
         problem = _linearised(problem, best, predicted)
-    others = problem.take(slice(1, None))
-    points = descend(others, best.repeat(len(resampled), axis=0), 25).points if len(resampled) else best[:0]
-    replicates = others.predict(points)[:, 0] if len(resampled) else means[:0]
-    sse = float(weight[0] @ (predicted - whole.observed[0]) ** 2)
+    replicates, ends = _refit(problem.take(slice(1, None)), best, anchored)
     variances = problem.take([0]).slope(best).variances()[0, 0] * 2 * noise
 
-    values = {name: float(value.flat[0]) for name, value in complete(anchors[:1], whole.values(best)).items()}
-    spread = complete(anchors[1:], others.values(points))
-    status = dict.fromkeys(problem.held, "held") | dict.fromkeys(tied, "tied to the first block")
-    status["offset"] = "held" if "offset" in hold else "grand mean - .5"
-    ends = {name: percentiles(np.broadcast_to(spread[name], (len(points), 1, 1)).ravel()) for name in values}
+    status = dict.fromkeys(problem.held, HELD) | dict.fromkeys(anchored.tied, "tied to the first block")
+    status["offset"] = HELD if "offset" in hold else "grand mean - .5"
     for parameter, unit, variance in zip(problem.parameters, best[0, 0], variances, strict=True):
         status[parameter.name] = AT_BOUND if at_bound(unit) else "fitted"
         if saturated or not identified(variance):
             status[parameter.name] = UNIDENTIFIED
             ends[parameter.name] = np.array([parameter.low, parameter.high])
-    rows: list[dict[str, Any]] = [
-        {"parameter": name, "estimate": values[name], "status": status[name]}
-        | dict(zip(("low", "high"), ends[name] * (np.nan if status[name] == "held" else 1), strict=True))
-        for name in (*use.defaults, *["offset"] * bool(cells.anchors))
-    ]
-    return GroupFit(rows, values, predicted, replicates, sse, int(weight[0].sum()))
+    names = [*anchored.use.defaults, "offset"] if cells.anchors else anchored.use.defaults
+    rows = [_row(name, values[name], status[name], ends[name]) for name in names]
+    sse = float(whole.weight[0] @ (predicted - whole.observed[0]) ** 2)
+    return GroupFit(rows, values, predicted, replicates, sse, int(whole.weight.sum()))
+
+
+def _group_problem(
+    cells: Cells, model: Model, hold: Mapping[str, float], resampled: Floats
+) -> tuple[Problem, _Anchored]:
+    """Return a problem whose first row is the whole group, and whose other rows are the bootstrap samples."""
+    times = np.vstack([np.ones(len(cells.people)), resampled])
+    means = ratio(times @ np.nan_to_num(cells.people), times @ np.isfinite(cells.people))
+    anchors = np.tile([np.nan, 0], (len(means), 1)) if cells.anchors is None else cells.anchors(means)
+    anchors = np.where(np.isnan(anchors), anchors[0], anchors)
+    if "offset" in hold:
+        anchors[:, 1] = hold["offset"]
+
+    use, first_rating = model.use(cells.task), anchors[0, 0]
+    derived = model.tie(first_rating, {name: np.array(value) for name, value in use.defaults.items()})
+    tied = [name for name in derived if name not in hold] if np.isfinite(first_rating) else []
+    anchored = _Anchored(model, use, tied)
+    problem = Problem.of(
+        model,
+        cells.task,
+        [name for name in use.free if name not in tied],
+        hold,
+        learn=anchored.learner(cells.orders),
+        data=anchors,
+        observed=np.nan_to_num(means),
+        weight=(np.isfinite(means) & cells.fitted).astype(float),
+        loss=SQUARES,
+    )
+    return problem, anchored
+
+
+def _cell_noise(problem: Problem) -> float:
+    """Return the variance of a cell mean over the bootstrap samples."""
+    samples, used = problem.observed[1:], problem.weight.all(axis=0)
+    return float(samples[:, used].var(axis=0).mean()) if len(samples) and used.any() else _TYPICAL_NOISE
+
+
+def _optimum(whole: Problem, cells: Cells, anchored: _Anchored) -> tuple[Floats, Floats]:
+    """Return the whole group's best point, and the cells that it predicts."""
+    best = (search_broadly if whole.early else search)(whole, whole.point({})).points
+    if cells.more_orders:
+        larger, fresh = cells.more_orders
+        best = descend(replace(whole, learn=anchored.learner(larger)), best, 4, stride=COARSE_STEP).points
+        whole = replace(whole, learn=anchored.learner(fresh))
+    return best, whole.predict(best)[0, 0]
+
+
+def _refit(samples: Problem, best: Floats, anchored: _Anchored) -> tuple[Floats, dict[str, Floats]]:
+    """Return each bootstrap sample's predicted cells, and the ends of each parameter's interval."""
+    points, replicates = best[:0], samples.observed
+    if count := len(samples.observed):
+        points = descend(samples, best.repeat(count, axis=0), 25).points
+        replicates = samples.predict(points)[:, 0]
+    values = anchored.complete(samples.data, samples.values(points))
+    return replicates, {
+        name: percentiles(np.broadcast_to(each, (count, 1, 1)).ravel()) for name, each in values.items()
+    }
+
+
+def _row(name: str, estimate: float, status: str, ends: Floats) -> dict[str, Any]:
+    low, high = (np.nan, np.nan) if status == HELD else ends
+    return {"parameter": name, "estimate": estimate, "status": status, "low": low, "high": high}
 
 
 def _learn_cells(
