@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ..experiment.settings import Settings
+from .report.folder import ANALYSIS, REPORT_FILE
 from .report.output import Block, Result
 
 if TYPE_CHECKING:
@@ -41,7 +42,7 @@ class Analysis(Result):
         What each (participant, task) really ran, where its file has a sidecar.
     """
 
-    kind = "analysis"
+    kind = ANALYSIS
 
     tables: dict[str, pd.DataFrame]
     trials: pd.DataFrame
@@ -68,7 +69,6 @@ class Analysis(Result):
         return self._contents.summary()
 
     def _documents(self, files: dict[str, bytes]) -> dict[str, bytes]:
-        from .report.folder import REPORT_FILE
         from .report.manuscript import manuscript_files
         from .report.page import report_page
 

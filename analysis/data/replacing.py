@@ -1,14 +1,14 @@
-"""Writing a folder again without touching a file that someone else made or edited."""
+"""Replacing an earlier export. It must stay one whole, so unlike results it stops at a file that was edited."""
 
-import hashlib
 import json
 from pathlib import Path
 
 from ...stimuli.errors import CitywError
+from ..overwriting import check_writable, checksum
 
 # Lists what was written, with a checksum of each file.
 _MANIFEST = ".cityw-export.json"
-_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")
+_SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 def replaceable_files(folder: Path) -> list[Path]:
@@ -16,7 +16,7 @@ def replaceable_files(folder: Path) -> list[Path]:
     if folder.exists() and not folder.is_dir():
         raise CitywError(f"{folder} is a file: choose a folder for the export")
     if not (folder / _MANIFEST).is_file():
-        if any(path.name not in _LITTER for path in folder.glob("*")):
+        if any(path.name not in _SYSTEM_FILES for path in folder.glob("*")):
             raise CitywError(f"{folder} has other files in it: export to a new or empty folder")
         return []
     try:
@@ -25,7 +25,7 @@ def replaceable_files(folder: Path) -> list[Path]:
         raise CitywError(f"{folder / _MANIFEST} is damaged: export to a new folder") from None
     ours = [path for path in sorted(folder.rglob("*")) if path.relative_to(folder).as_posix() in written]
     for path in ours:
-        if _checksum(path.read_bytes()) != written[path.relative_to(folder).as_posix()]:
+        if checksum(path.read_bytes()) != written[path.relative_to(folder).as_posix()]:
             raise CitywError(f"{path} was edited after it was exported: delete it, or export to a new folder")
     return ours
 
@@ -36,15 +36,14 @@ def replace_folder(folder: Path, files: dict[str, str]) -> None:
     for name in files:
         if (folder / name).exists() and folder / name not in earlier:
             raise CitywError(f"{folder / name} is not from an export: move it, or export to a new folder")
+    # All are checked before any is deleted, so that one open file does not leave half an export.
+    for path in earlier:
+        check_writable(path)
     for path in earlier:
         path.unlink()
     folder.mkdir(parents=True, exist_ok=True)
-    checksums = {name: _checksum(text.encode()) for name, text in files.items()}
+    checksums = {name: checksum(text.encode()) for name, text in files.items()}
     (folder / _MANIFEST).write_bytes(json.dumps(checksums, indent=1).encode())
     for name, text in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_bytes(text.encode())
-
-
-def _checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

@@ -1,6 +1,5 @@
 """Writing results into a folder again, without touching a file that someone else made."""
 
-import hashlib
 import json
 import os
 from collections.abc import Mapping
@@ -9,7 +8,10 @@ from pathlib import Path, PurePosixPath
 
 from ...stimuli.errors import CitywError
 from ..data.files import OUTPUT_FILE
+from ..overwriting import check_writable, checksum, unwritable
 
+# The kind of result that has a report and a manuscript.
+ANALYSIS = "analysis"
 REPORT_FILE, WORD_FILE = "report.html", "manuscript/results.docx"
 # For each kind of result, its files and their checksums: two of them while a file is being replaced.
 Record = dict[str, dict[str, list[str]]]
@@ -18,7 +20,7 @@ Record = dict[str, dict[str, list[str]]]
 def check_folder(folder: str | os.PathLike[str], kind: str) -> None:
     """Refuse, before a long computation, a folder that this kind of result could not be saved in."""
     folder = Path(folder).expanduser()
-    certain = [REPORT_FILE, WORD_FILE] if kind == "analysis" else [f"tables/{kind}.csv"]
+    certain = [REPORT_FILE, WORD_FILE] if kind == ANALYSIS else [f"tables/{kind}.csv"]
     _check(folder, _read_record(folder), kind, dict.fromkeys(certain, b""))
 
 
@@ -26,7 +28,7 @@ def replace_files(folder: Path, kind: str, files: Mapping[str, bytes]) -> list[P
     """Put these files in the place of this kind's earlier ones. Return where any edited ones were kept."""
     record = _read_record(folder)
     _check(folder, record, kind, files)
-    earlier, sums = record.get(kind, {}), {name: [_checksum(content)] for name, content in files.items()}
+    earlier, sums = record.get(kind, {}), {name: [checksum(content)] for name, content in files.items()}
     path = folder
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -36,7 +38,7 @@ def replace_files(folder: Path, kind: str, files: Mapping[str, bytes]) -> list[P
         kept = []
         for name in both:
             path = folder / name
-            if path.is_file() and _checksum(path.read_bytes()) not in both[name]:
+            if path.is_file() and checksum(path.read_bytes()) not in both[name]:
                 kept.append(_set_aside(path))
             if name in files:
                 _write(path, files[name])
@@ -44,7 +46,7 @@ def replace_files(folder: Path, kind: str, files: Mapping[str, bytes]) -> list[P
                 path.unlink()
         _write(folder / OUTPUT_FILE, json.dumps(record | {kind: sums}, indent=1).encode())
     except OSError as error:
-        raise _unwritable(path, error) from None
+        raise unwritable(path, error) from None
     return kept
 
 
@@ -81,16 +83,7 @@ def _check(folder: Path, record: Record, kind: str, files: Mapping[str, bytes]) 
             owner = next((f"the {other} in that folder" for other in record if name in record[other]), None)
             whose = f"belongs to {owner}" if owner else "is not on record as cityw's output"
             raise CitywError(f"{path} {whose}, and would be overwritten: move it, or choose another folder")
-        try:
-            path.open("r+b").close()
-        except OSError as error:
-            raise _unwritable(path, error) from None
-
-
-def _unwritable(path: Path, error: OSError) -> CitywError:
-    if isinstance(error, PermissionError):
-        return CitywError(f"{path} is read-only, or open in Excel or Word: close it and try again")
-    return CitywError(f"{path} cannot be written ({error.strerror})")
+        check_writable(path)
 
 
 def _set_aside(path: Path) -> Path:
@@ -106,7 +99,3 @@ def _write(path: Path, content: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
-
-
-def _checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()

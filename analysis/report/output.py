@@ -14,7 +14,6 @@ from .table import Table, from_frame
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-__all__ = ["Block", "Result", "check_folder"]
 
 # A string is a paragraph.
 Block = Table | str
