@@ -8,7 +8,6 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
 from io import BytesIO
-from itertools import product
 from math import ceil, floor
 from string import Template
 
@@ -58,12 +57,6 @@ def draw(look: Look, height: int) -> Image.Image:
         layer, corner = _render(shapes, _BOXES[attribute], height)
         picture.paste(layer, corner, layer)
     return picture
-
-
-def prepare(height: int) -> None:
-    """Render every layer for this height now, so that no later `draw` is slower than another."""
-    for body, other in product((0, 1, 2, None), repeat=2):
-        draw(tuple(body if attribute == "body" else other for attribute in ATTRIBUTES), height)
 
 
 def gallery(looks: Iterable[Look], columns: int, height: int) -> Image.Image:

@@ -9,7 +9,7 @@ from PIL import ImageChops
 
 from cityw.stimuli import drawing
 from cityw.stimuli.assignment import ATTRIBUTES, Assignment
-from cityw.stimuli.drawing import ASPECT, VALUE_NAMES, attribute_key, draw, gallery, prepare
+from cityw.stimuli.drawing import ASPECT, VALUE_NAMES, attribute_key, draw, gallery
 from cityw.stimuli.errors import CitywError
 from cityw.stimuli.trial import HIDDEN, LETTERS
 
@@ -138,8 +138,9 @@ def test_the_scenery_leaves_no_gap():
         assert picture.convert("L").getextrema()[0] > 25
 
 
-def test_nothing_is_left_to_render_after_prepare():
-    prepare(HEIGHT)
+def test_the_cache_holds_every_layer_of_one_height():
+    for body, other in product((0, 1, 2, None), repeat=2):
+        draw(tuple(body if attribute == "body" else other for attribute in ATTRIBUTES), HEIGHT)
     rendered = drawing._render.cache_info().misses
     rng = random.Random(1)
     for hidden in [(), *HIDDEN_PAIRS] * 10:

@@ -36,7 +36,7 @@ class Status:
     balance
         task, condition, planned (by the roster), complete and partial. Only real sessions count.
     timing
-        The exposure errors of each session with timed trials, as from `timing`.
+        The exposure errors of each session with timed trials, as from `session_timing`.
     notes
         What the search passed over, such as copies and torn rows.
     """

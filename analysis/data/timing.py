@@ -4,8 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from .load import tidy
-from .selection import SESSION, Sidecars, sidecars
+from .selection import SESSION, Sidecars
 
 # Assumed where no sidecar gives the screen's own rate.
 DEFAULT_REFRESH_RATE = 60.0
@@ -13,26 +12,12 @@ DEFAULT_REFRESH_RATE = 60.0
 _ROUNDING = 0.0002
 
 
-def timing(trials: pd.DataFrame) -> pd.DataFrame:
-    """Measure the exposure errors of each session that has timed trials.
-
-    Parameters
-    ----------
-    trials
-        A row for each trial, as from `load`.
-
-    Returns
-    -------
-    pandas.DataFrame
-        participant, task, timed_trials, refresh_rate (Hz), median_error_ms and worst_error_ms (both
-        unsigned), and faults: the number of trials that were off by more than one frame.
-    """
-    trials = tidy(trials)
-    return session_timing(trials, sidecars(trials))
-
-
 def session_timing(trials: pd.DataFrame, recorded: Sidecars) -> pd.DataFrame:
-    """Do the work of `timing` for tidy trials whose sidecars are at hand."""
+    """Measure the exposure errors of each session that has timed trials, given tidy trials and their sidecars.
+
+    The columns are participant, task, timed_trials, refresh_rate (Hz), median_error_ms and worst_error_ms
+    (both unsigned), and faults: the number of trials that were off by more than one frame.
+    """
     timed = trials.assign(error=(trials["offset"] - trials["onset"] - trials["exposure"]).abs())
     timed = timed.dropna(subset="error")
     # A resumed session may have moved to another screen.

@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -10,7 +11,7 @@ from cityw.__main__ import app
 from cityw.analysis.data.export import export
 from cityw.analysis.data.load import load
 from cityw.analysis.data.selection import select, sidecars, study_settings
-from cityw.analysis.data.timing import timing
+from cityw.analysis.data.timing import session_timing
 from cityw.analysis.pipeline import analyze
 from cityw.analysis.summaries import person_measures
 from cityw.experiment.columns import COLUMNS
@@ -50,7 +51,11 @@ def test_an_export_reads_back_as_the_same_study(study, shared):
     assert ids == {"Lab10": "S001", "Lab3": "S002", "Lab4": "S003", "Lab9": "S004"}
     before, after = load(study), load(shared.folder)
     assert "an export repeats other data" in " ".join(before.attrs["notes"])
-    for table in (lambda trials: trials[list(COLUMNS)], lambda trials: select(trials).left_out, timing):
+    for table in (
+        lambda trials: trials[list(COLUMNS)],
+        lambda trials: select(trials).left_out,
+        lambda trials: session_timing(trials, sidecars(trials)),
+    ):
         pd.testing.assert_frame_equal(table(after), table(before).replace({"participant": ids}))
     assert study_settings(after) == study_settings(before)
     assert study_settings(after).exclusions.min_median_rt == 0.45
@@ -158,6 +163,21 @@ def test_export_replaces_its_own_files_and_no_others(study, tmp_path):
         export(trials, tmp_path / "new", key=tmp_path / "new" / "key.csv")
     with pytest.raises(CitywError, match="never overwritten"):
         export(trials, tmp_path / "new", key=out / "LICENSE")
+    assert texts(tmp_path) == before
+
+
+def test_a_file_that_is_open_leaves_the_earlier_export_whole(study, tmp_path, monkeypatch):
+    export(study, tmp_path)
+    before, real_open = texts(tmp_path), Path.open
+
+    def as_on_windows(path, mode="r", *args, **kwargs):
+        if path.name == "participants_wide.csv" and "+" in mode:
+            raise PermissionError(13, "Permission denied")
+        return real_open(path, mode, *args, **kwargs)
+
+    monkeypatch.setattr(Path, "open", as_on_windows)
+    with pytest.raises(CitywError, match=r"participants_wide\.csv .*open in Excel"):
+        export(study, tmp_path, keep_ids=True)
     assert texts(tmp_path) == before
 
 

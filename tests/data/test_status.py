@@ -6,8 +6,9 @@ import pytest
 from sample_sessions import edit, write_rows, write_session
 
 from cityw.analysis.data.load import load
+from cityw.analysis.data.selection import sidecars
 from cityw.analysis.data.status import status
-from cityw.analysis.data.timing import timing
+from cityw.analysis.data.timing import session_timing
 from cityw.experiment.settings import Settings
 from cityw.experiment.sidecar import Sitting
 from cityw.stimuli.errors import CitywError
@@ -89,7 +90,8 @@ def test_a_fault_is_more_than_one_frame_of_that_sittings_screen(tmp_path):
     write_session(tmp_path, "P1", "sort")
     edit(path, "exposure", "0.291", 2, 3, 30)
     edit(path, "sitting", "1", *range(2, 30))
-    (row,) = timing(load(tmp_path)).to_dict("records")
+    trials = load(tmp_path)
+    (row,) = session_timing(trials, sidecars(trials)).to_dict("records")
     assert (row["timed_trials"], row["faults"]) == (54, 1)
     assert (row["median_error_ms"], row["worst_error_ms"]) == pytest.approx((1, 10))
 
