@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from cityw.analysis.data.export import export
     from cityw.analysis.data.load import load
     from cityw.analysis.data.status import status
-    from cityw.analysis.figures.sustain import sustain_view
+    from cityw.analysis.inside_sustain import sustain_view
     from cityw.analysis.library import fit, predict, simulate
     from cityw.analysis.pipeline import analyze
     from cityw.analysis.result import Analysis
@@ -39,7 +39,7 @@ _HOMES = {
     "reproduce": "analysis.simulations.reproduction",
     "simulate": "analysis.library",
     "status": "analysis.data.status",
-    "sustain_view": "analysis.figures.sustain",
+    "sustain_view": "analysis.inside_sustain",
 }
 __all__ = [
     "Analysis", "CitywError", "Settings", "analyze", "export", "fit", "load", "models", "power", "predict",

@@ -6,6 +6,7 @@ from ..experiment.settings import Exclusions
 from ..stimuli.trial import SORT
 from .sample import Sample
 
+INCLUDED, EXCLUDED, LEFT_OUT = STATUSES = ("included", "excluded", "left out")
 NO_RESPONSES = "no responses"
 # A handful of answers can be the same by chance.
 _FEWEST_FOR_CONSTANCY = 10

@@ -14,7 +14,8 @@ from ..stimuli.errors import CitywError, choose
 from ..stimuli.trial import SORT
 from .data.load import tidy
 from .estimates import fit_statistics, own_estimates
-from .fitting.flags import AT_BOUND, UNIDENTIFIED
+from .exclusions import NO_RESPONSES
+from .fitting.flags import AT_BOUND, HELD, UNIDENTIFIED
 from .fitting.group import REFITS, fit_group
 from .fitting.people import fit_people
 from .progress import each_of, stage
@@ -182,7 +183,7 @@ def _fit_each(sample: Sample, model: Model, hold: dict[str, float], effort: floa
             flags[person].append(f"{name} {AT_BOUND if each['at_bound'][person] else UNIDENTIFIED}")
     columns: dict[str, Any] = {**fits.estimates, **fits.problem.held, **fit_statistics(fits)}
     table = pd.DataFrame(columns | {"flags": list(map("; ".join, flags))}, np.flatnonzero(answered))
-    return sample.people.dropna(axis=1, how="all").join(table).fillna({"n": 0, "flags": "no responses"})
+    return sample.people.dropna(axis=1, how="all").join(table).fillna({"n": 0, "flags": NO_RESPONSES})
 
 
 def _fit_group(sample: Sample, model: Model, hold: dict[str, float], seed: int) -> pd.DataFrame:
@@ -194,7 +195,7 @@ def _fit_group(sample: Sample, model: Model, hold: dict[str, float], seed: int) 
     row |= {
         f"{each['parameter']}_{end}": each[end]
         for each in result.rows
-        if each["status"] != "held"
+        if each["status"] != HELD
         for end in ("low", "high")
     }
     flagged = [each for each in result.rows if each["status"] in (AT_BOUND, UNIDENTIFIED)]

@@ -15,6 +15,7 @@ from .data.files import Paths
 from .data.load import load, tidy
 from .data.selection import select, sidecars, study_settings
 from .data.timing import session_timing
+from .exclusions import LEFT_OUT
 from .progress import stage
 from .result import Analysis
 from .sample import samples
@@ -58,7 +59,7 @@ def analyze(
     ['observed', 'sustain']
     """
     trials = tidy(trials) if isinstance(trials, pd.DataFrame) else load(trials)
-    generator(seed)
+    generator(seed)  # Refuses a bad seed before the long part.
     chosen, extra = select(trials), [find_model(each) for each in _as_list(models)]
     settings = as_settings(settings or study_settings(trials))
 
@@ -80,7 +81,7 @@ def analyze(
         f"The {model.name} model does none of these tasks." for model in extra if model.name not in titles
     ]
 
-    parts["participants"].append(chosen.left_out.assign(status="left out"))
+    parts["participants"].append(chosen.left_out.assign(status=LEFT_OUT))
     recorded = sidecars(chosen.trials)
     tables = {name: pd.concat(each, ignore_index=True) for name, each in parts.items()}
     if len(timing := session_timing(chosen.trials, recorded)):

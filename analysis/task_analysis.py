@@ -37,7 +37,7 @@ def analyze_task(
             f"{TASK_TITLES[loaded.task]}: every participant meets an exclusion rule, so all are analysed."
         )
         passed = answered
-    status = np.select([passed, answered], ["included", "excluded"], "left out")
+    status = np.select([passed, answered], [exclusions.INCLUDED, exclusions.EXCLUDED], exclusions.LEFT_OUT)
     tables = {"participants": loaded.people.assign(status=status, reason=why)}
     if not answered.any():
         return tables, notes

@@ -1,19 +1,22 @@
 """The values that the papers print, as plain data."""
 
+# The source that stands for people, where the other sources are models.
+OBSERVED = "observed"
+
 # Heit (1995), "Belief revision in models of category learning".
 HEIT_PARTICIPANTS = 42
 HEIT_SIZES = (0, 4, 8, 12, 16)
 # Table 2: each measure and source, at those category sizes.
 HEIT_TABLE_2 = {
     "sensitivity": {
-        "observed": (0.01, 0.32, 0.43, 0.45, 0.51),
+        OBSERVED: (0.01, 0.32, 0.43, 0.45, 0.51),
         "bayesian": (0.00, 0.29, 0.44, 0.54, 0.61),
         "linear-operator": (0.00, 0.23, 0.41, 0.55, 0.65),
         "integration": (0.00, 0.29, 0.40, 0.45, 0.49),
         "network": (0.00, 0.23, 0.38, 0.46, 0.50),
     },
     "bias": {
-        "observed": (0.43, 0.22, 0.17, 0.14, 0.10),
+        OBSERVED: (0.43, 0.22, 0.17, 0.14, 0.10),
         "bayesian": (0.43, 0.32, 0.25, 0.20, 0.17),
         "linear-operator": (0.43, 0.34, 0.26, 0.20, 0.15),
         "integration": (0.43, 0.23, 0.16, 0.12, 0.09),
@@ -40,7 +43,7 @@ HEIT_ANOVA = {
 
 # Gureckis & Love (2002), Table 2: the accuracy of Billman & Knutson's (1996) participants, and of SUSTAIN.
 GURECKIS_LOVE_TABLE_2 = {
-    "observed": {
+    OBSERVED: {
         "exp2-isolating": 0.62,
         "exp2-structured": 0.73,
         "exp3-isolating": 0.66,
@@ -54,7 +57,7 @@ GURECKIS_LOVE_TABLE_2 = {
     },
 }
 # The share of one-dimensional sorts: Medin, Wattenmaker & Hampson's (1987) participants, and SUSTAIN.
-ONE_DIMENSIONAL_SORTS = {"observed": 1.0, "sustain": 0.99}
+ONE_DIMENSIONAL_SORTS = {OBSERVED: 1.0, "sustain": 0.99}
 
 # Nosofsky, Gluck, Palmeri, McKinley & Glauthier (1994): mean error over 16 blocks of 16 trials.
 NOSOFSKY_BLOCKS = 16

@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ...stimuli.published import OBSERVED
 from ..report.names import Titles, condition_title
-from ..tasks.base import OBSERVED
 from .panels import (
     error_bars,
     grid,

@@ -7,9 +7,9 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ...stimuli.published import OBSERVED
 from ...stimuli.structures import SIX_TYPES_LABELS
 from ..report.names import Titles, condition_title, source_title
-from ..tasks.base import OBSERVED
 from ..tasks.six_types import BLOCK
 from .panels import band, grid, in_order, label_outside, source_styles, wrapped
 from .style import BLUE, GREEN, INK, ORANGE, PURPLE, SKY, VERMILION, styled

@@ -121,11 +121,9 @@ def segments(x: Any, y: Any) -> tuple[Any, Any]:
     return np.vstack([x, gaps]).T.ravel(), np.vstack([y, gaps]).T.ravel()
 
 
-def error_bars(
-    panel: Axes, x: Any, frame: pd.DataFrame, name: str, color: str, linewidth: float = 0.7
-) -> None:
+def error_bars(panel: Axes, x: Any, frame: pd.DataFrame, name: str, color: str) -> None:
     """Draw a column's intervals."""
-    panel.plot(*segments(x, ends(frame, name)), color=color, linewidth=linewidth, solid_capstyle="butt")
+    panel.plot(*segments(x, ends(frame, name)), color=color, linewidth=0.7, solid_capstyle="butt")
 
 
 def band(panel: Axes, x: Any, frame: pd.DataFrame, name: str, color: str, alpha: float = 0.14) -> None:

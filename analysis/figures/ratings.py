@@ -9,8 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from ...stimuli.published import OBSERVED
 from ..report.names import Titles, source_title
-from ..tasks.base import OBSERVED
 from .panels import (
     band,
     ends,

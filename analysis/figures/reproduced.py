@@ -5,22 +5,15 @@ from collections.abc import Mapping
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ...models import MODELS
-from ...stimuli.published import GURECKIS_LOVE_TABLE_2
-from ...stimuli.trial import ANIMALS
-from ..library import simulate
-from ..tasks.base import OBSERVED
+from ...stimuli.published import GURECKIS_LOVE_TABLE_2, OBSERVED
 from .choices import forced_choice
 from .curves import learning_curves
 from .ratings import figure_1
 from .style import mark
-from .sustain import sustain_view
-
-_TITLES = {name: model.title for name, model in MODELS.items()}
 
 
 def reproduced_figures(tables: Mapping[str, pd.DataFrame]) -> dict[str, Figure]:
-    """Draw Heit's Figure 1, the Billman-Knutson accuracies, the six types, and one learner's clusters."""
+    """Draw Heit's Figure 1, the Billman-Knutson accuracies and the six types."""
     printed = pd.DataFrame(GURECKIS_LOVE_TABLE_2).rename(columns={"sustain": "published"})
     long = printed.melt(var_name="source", value_name="accuracy", ignore_index=False).reset_index(
         names="condition"
@@ -29,11 +22,8 @@ def reproduced_figures(tables: Mapping[str, pd.DataFrame]) -> dict[str, Figure]:
     whose = {OBSERVED: "People, published", "published": "SUSTAIN, published", "sustain": "SUSTAIN, here"}
     curves = tables["reproduced_curves"]
     figures = {
-        "heit_figure_1": figure_1(tables["reproduced_cells"], _TITLES | {OBSERVED: "Data, rebuilt"}),
+        "heit_figure_1": figure_1(tables["reproduced_cells"], {OBSERVED: "Data, rebuilt"}),
         "billman_knutson": forced_choice(accuracy, titles=whose),
         "six_types": learning_curves(curves, {run: f"SUSTAIN, {run}" for run in curves["source"].unique()}),
     }
-    learner = simulate(ANIMALS, "sustain", seed=1, condition="exp3-isolating")
-    return {name: mark(figure, ["simulated"]) for name, figure in figures.items()} | {
-        "one_learner": sustain_view(learner)
-    }
+    return {name: mark(figure, ["simulated"]) for name, figure in figures.items()}

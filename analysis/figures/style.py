@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import matplotlib
 from matplotlib.figure import Figure
 
+from ...stimuli.published import OBSERVED
+
 # A journal's one and two columns, in inches.
 COLUMN, PAGE = 3.4, 7.0
 DPI = 300
@@ -71,7 +73,7 @@ class Look(NamedTuple):
 
 
 _LOOKS = {
-    "observed": Look(INK, "o"),
+    OBSERVED: Look(INK, "o"),
     "published": Look(GREY, "s", (0, (3, 2))),
     "bayesian": Look(ORANGE, "^", (0, (4, 1.5))),
     "linear-operator": Look(SKY, "v", (0, (1, 1))),
@@ -117,7 +119,7 @@ class StyledFigure(Figure):
 
 
 def new_figure(
-    rows: int = 1, columns: int = 1, *, width: float = COLUMN, height: float = 2.6, **sharing: Any
+    rows: int = 1, columns: int = 1, *, width: float = COLUMN, height: float = 2.6
 ) -> tuple[Figure, Any]:
     """Return a figure that lays itself out, and its axes shaped (rows, columns). Call it under `styled`.
 
@@ -125,7 +127,7 @@ def new_figure(
     """
     figure = StyledFigure(figsize=(width, height))
     figure.set_layout_engine("constrained", rect=(0, 0, 1, 1 - MARK_HEIGHT / height))
-    return figure, figure.subplots(rows, columns, squeeze=False, **sharing)
+    return figure, figure.subplots(rows, columns, squeeze=False)
 
 
 @styled()

@@ -3,8 +3,11 @@
 from collections.abc import Hashable, Iterator
 from typing import Any
 
+from ...stimuli.published import OBSERVED
 from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
-from ..tasks.base import OBSERVED
+from ..exclusions import EXCLUDED
+from ..statistics.intervals import ALPHA
+from ..tasks.sort import ONE_DIMENSIONAL
 from .contents import Paragraph
 from .names import D_PRIME, PARTIAL_ETA, condition_title, effect_title
 from .table import Spell, interval
@@ -23,7 +26,6 @@ from .text import (
 )
 from .view import TaskView
 
-ALPHA = 0.05
 Row = dict[Hashable, Any]
 
 
@@ -133,10 +135,10 @@ def _excess(row: Row) -> str:
 
 
 def _sort(view: TaskView) -> Iterator[Paragraph]:
-    shares = view.wide("sort_classes", "sort", "share").drop(columns=OBSERVED).loc["one-dimensional"]
+    shares = view.wide("sort_classes", "sort", "share").drop(columns=OBSERVED).loc[ONE_DIMENSIONAL]
     rows = view.observed("sort_classes").to_dict("records")
     counts = listed(f"{row['count']} {row['sort']}" for row in rows)
-    single = next(row for row in rows if row["sort"] == "one-dimensional")
+    single = next(row for row in rows if row["sort"] == ONE_DIMENSIONAL)
     models = listed(f"{percent(share)} for {view.name(source)}" for source, share in shares.items())
     yield Paragraph(
         f"The sorts were classified as follows: {counts}. The share of one-dimensional "
@@ -166,7 +168,7 @@ def _models(view: TaskView) -> Iterator[Paragraph]:
         f"The models were compared by summed AIC. {view.verdict}",
         f"The group fits had a root mean square error of {errors}.",
     ]
-    if (view["participants"]["status"] == "excluded").any():
+    if (view["participants"]["status"] == EXCLUDED).any():
         best = view.name(view["verdicts"]["best_with_everyone"].item())
         sentences.append(f"With the excluded participants put back, {best} ranked first.")
     for pattern, rows in view["patterns"].groupby("pattern", sort=False) if len(view["patterns"]) else ():

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from matplotlib.figure import Figure
 
+from ...stimuli.published import OBSERVED
 from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT, STUDY
 from ..figures import choices, curves, fits, ratings, sustain
 from ..figures.style import mark
+from ..inside_sustain import sustain_history
 from ..sample import samples
-from ..tasks.base import OBSERVED
 from .names import D_PRIME, condition_title
 from .task_tables import ABOUT_CURVES
 from .text import clean, italic
@@ -130,7 +131,7 @@ def _inside_sustain(view: TaskView) -> Iterator[Picture]:
 
     def draw() -> Figure:
         (session,) = samples(view.trials[view.trials["participant"] == first["participant"]])
-        return sustain.draw_history(sustain.sustain_history(session, couplet, **values))
+        return sustain.draw_history(sustain_history(session, couplet, **values))
 
     note = (
         f"SUSTAIN, with the parameters fitted to the group, goes through the study trials of participant "

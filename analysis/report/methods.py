@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT, STUDY, TASK_TITLES, TEST
+from ..exclusions import EXCLUDED, LEFT_OUT
 from ..fitting.group import REFITS
 from ..fitting.people import FOLDS
 from ..task_analysis import RESAMPLES
@@ -55,8 +56,8 @@ def _participants(view: TaskView) -> str:
     others = [
         f"{count} more {'was' if count == 1 else 'were'} {fate}"
         for status, fate in (
-            ("excluded", "excluded"),
-            ("left out", "left out before the exclusion rules applied"),
+            (EXCLUDED, "excluded"),
+            (LEFT_OUT, "left out before the exclusion rules applied"),
         )
         if (count := int((statuses == status).sum()))
     ]

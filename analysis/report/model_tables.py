@@ -2,7 +2,7 @@
 
 from ...stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
 from ...stimuli.trial import ANIMALS, CITY_W
-from ..fitting.flags import UNIDENTIFIED
+from ..fitting.flags import HELD, UNIDENTIFIED
 from .names import HEIT, capitalised, condition_title
 from .table import Column, Table, interval, intervals, numbers, words
 from .text import (
@@ -109,7 +109,9 @@ def parameters(view: TaskView) -> Table:
     if rows["low"].mask(unknown).notna().any():
         note += " Intervals come from refitting to bootstrap samples of the participants."
     if view.task == CITY_W:
-        note += " The ends of the scale draw means toward .5, which raises s a little even where it is truly 0."
+        note += (
+            " The ends of the scale draw means toward .5, which raises s a little even where it is truly 0."
+        )
     if view.task == ANIMALS:
         note += (
             " This task barely separates the learning parameters of Heit’s models from d, so they are held."
@@ -121,7 +123,7 @@ def parameters(view: TaskView) -> Table:
 
 def _estimate(value: float, status: str) -> str:
     """A held value is not an estimate, so it is printed as it was given."""
-    return f"{value:.7g}".replace("-", "−") if status == "held" else significant(value)
+    return f"{value:.7g}".replace("-", "−") if status == HELD else significant(value)
 
 
 def patterns(view: TaskView) -> Table | None:

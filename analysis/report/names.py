@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from ...models import MODELS
+from ...stimuli.published import OBSERVED
 from .text import clean, italic, subscript
 
 Titles = Mapping[str, str] | None
@@ -18,7 +19,7 @@ _NUMERALS = ("I", "II", "III", "IV", "V", "VI")
 def source_title(source: str, titles: Titles = None) -> str:
     """Name the people, a model, or whatever `titles` names."""
     known = MODELS[source].title if source in MODELS else None
-    fallback = source.capitalize() if source in ("observed", "published") else source
+    fallback = source.capitalize() if source in (OBSERVED, "published") else source
     return clean((titles or {}).get(source, known or fallback))
 
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from ..tasks.base import OBSERVED
+from ..tasks.city_w import MEASURES
 from .names import capitalised, condition_title
 from .table import Column, Table, numbers, words
-from .task_tables import MEASURES, choice_columns, estimates
+from .task_tables import choice_columns, estimates
 from .text import clean, significant, tenths, whole
 from .view import TaskView
 
@@ -57,7 +57,7 @@ def sensitivity_bias(view: TaskView) -> Table:
     ]
     columns += [column for measure in MEASURES for column in estimates(rows, measure, measure.capitalize())]
     note = "Intervals come from a person’s scatter within cells, and need more than one rating in a cell."
-    return Table(f"Each participant’s {OBSERVED} sensitivity and bias", columns, note, source=name)
+    return Table("Each participant’s observed sensitivity and bias", columns, note, source=name)
 
 
 def forced_choice(view: TaskView) -> Table:

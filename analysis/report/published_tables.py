@@ -3,11 +3,13 @@
 import numpy as np
 
 from ...stimuli import published
-from ..tasks.base import OBSERVED
+from ...stimuli.published import OBSERVED
+from ..tasks.city_w import MEASURES
 from ..tasks.six_types import BLOCK
+from ..tasks.sort import ONE_DIMENSIONAL
 from .names import HEIT, capitalised, condition_title, effect_title
 from .table import Column, Table, intervals, numbers, words
-from .task_tables import MEASURES, mean_errors
+from .task_tables import mean_errors
 from .text import degrees, italic, percent, proportion, tenths, thousandths
 from .view import TaskView
 
@@ -72,7 +74,7 @@ def sort(view: TaskView) -> Table:
     """The share of one-dimensional sorts."""
     rows = view["sort_classes"]
     rows = rows[
-        (rows["sort"] == "one-dimensional") & rows["source"].isin(list(published.ONE_DIMENSIONAL_SORTS))
+        (rows["sort"] == ONE_DIMENSIONAL) & rows["source"].isin(list(published.ONE_DIMENSIONAL_SORTS))
     ]
     columns = [
         words("Source", map(view.name, rows["source"])),

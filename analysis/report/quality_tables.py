@@ -10,14 +10,14 @@ import pandas as pd
 
 from ...stimuli.trial import TASK_TITLES
 from ..data.timing import DEFAULT_REFRESH_RATE
+from ..exclusions import EXCLUDED, STATUSES
 from .names import condition_title
 from .table import Table, numbers, words
-from .text import MISSING, clean, listed, number, tenths, whole
+from .text import MISSING, clean, listed, tenths, three_places, whole
 
 if TYPE_CHECKING:
     from ..result import Analysis
 
-_STATUSES = ("included", "excluded", "left out")
 _LIBRARIES = ("cityw", "numpy", "pandas", "scipy", "numba", "matplotlib")
 
 
@@ -37,7 +37,7 @@ def participants(analysis: "Analysis") -> Table:
         ),
         *(
             numbers(status.capitalize(), [counts.get((task, status), 0) for task in tasks], whole)
-            for status in _STATUSES
+            for status in STATUSES
         ),
     ]
     note = (
@@ -65,13 +65,13 @@ def exclusions(analysis: "Analysis") -> Table | None:
 def exclusion_effects(analysis: "Analysis") -> Table | None:
     """The headline results with and without the excluded."""
     people, rows = analysis.tables["participants"], analysis.tables["exclusion_effects"]
-    rows = rows[rows["task"].isin(people.loc[people["status"] == "excluded", "task"])]
+    rows = rows[rows["task"].isin(people.loc[people["status"] == EXCLUDED, "task"])]
     if rows.empty:
         return None
     columns = [
         words("Measure", map(condition_title, rows["measure"])),
-        numbers("Included only", rows["included"], _three),
-        numbers("Everyone", rows["everyone"], _three),
+        numbers("Included only", rows["included"], three_places),
+        numbers("Everyone", rows["everyone"], three_places),
     ]
     notes = [
         f"{TASK_TITLES[row['task']]}: with everyone, {clean(analysis.titles[row['best_with_everyone']])} "
@@ -83,10 +83,6 @@ def exclusion_effects(analysis: "Analysis") -> Table | None:
     return Table(
         "Results with and without the exclusions", columns, " ".join(notes), sections, "exclusion_effects"
     )
-
-
-def _three(value: float) -> str:
-    return number(value, 3)
 
 
 def timing(analysis: "Analysis") -> Table | None:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from .text import MISSING, clean, is_missing, number
+from .text import MISSING, clean, is_missing, number, three_places
 
 Spell = Callable[[Any], str]
 
@@ -74,10 +74,10 @@ def intervals(frame: pd.DataFrame, name: str, spell: Spell = number, spanner: st
     return [Column("95% CI", cells, spanner)] if set(cells) - {MISSING} else []
 
 
-def from_frame(title: str, frame: pd.DataFrame, note: str = "", digits: int = 3) -> Table:
+def from_frame(title: str, frame: pd.DataFrame, note: str = "") -> Table:
     """Format a frame as it stands: its column names are the headers."""
     columns = [
-        numbers(clean(name), values, lambda value: number(value, digits))
+        numbers(clean(name), values, three_places)
         if values.dtype.kind == "f"
         else words(clean(name), values)._replace(numeric=values.dtype.kind in "iu")
         for name, values in frame.items()

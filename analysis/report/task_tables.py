@@ -3,8 +3,8 @@
 import pandas as pd
 
 from ...stimuli.couplets import feature_codes
-from ...stimuli.published import NOSOFSKY_BLOCKS
-from ..tasks.base import OBSERVED
+from ...stimuli.published import NOSOFSKY_BLOCKS, OBSERVED
+from ..tasks.city_w import MEASURES
 from ..tasks.six_types import BLOCK, FITTED_BLOCKS
 from .names import D_PRIME, GENERAL_ETA, PARTIAL_ETA, capitalised, condition_title, effect_title
 from .table import Column, Table, interval, intervals, numbers, words
@@ -23,7 +23,6 @@ from .text import (
 )
 from .view import TaskView
 
-MEASURES = ("sensitivity", "bias")
 ABOUT_CURVES = (
     "Participants who reached the criterion count as error-free afterwards. The models are fitted to the group’s "
     f"curves up to block {FITTED_BLOCKS}."

@@ -67,6 +67,11 @@ def tenths(value: Any) -> str:
     return number(value, 1)
 
 
+def three_places(value: Any) -> str:
+    """Round to three decimals, keeping the zero."""
+    return number(value, 3)
+
+
 def thousandths(value: Any) -> str:
     """Round a small proportion to three decimals."""
     return proportion(value, 3)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from ...experiment.settings import section_name
+from ...stimuli.published import OBSERVED
 from ...stimuli.trial import TASK_TITLES
-from ..tasks.base import OBSERVED
+from ..exclusions import INCLUDED
 from .names import source_title
 from .text import clean
 
@@ -56,7 +57,7 @@ class TaskView:
     @cached_property
     def included(self) -> pd.DataFrame:
         """The participants who were analysed, and their conditions."""
-        return self["participants"][self["participants"]["status"] == "included"]
+        return self["participants"][self["participants"]["status"] == INCLUDED]
 
     @cached_property
     def trials(self) -> pd.DataFrame:

@@ -25,9 +25,9 @@ from ...stimuli.trial import ANIMALS
 from ..statistics.intervals import Estimate, difference, mean_of
 from ..tasks.animals import EXPERIMENTS
 from ..tasks.base import stack
-from ..tasks.correlations import CONDITIONS, by_correlation, tested_correlation
+from ..tasks.correlations import EXP3_CONDITIONS, by_correlation, tested_correlation
 from ..tasks.six_types import BLOCK, FITTED_BLOCKS, shuffled_passes
-from ..tasks.sort import CLASSES, classify
+from ..tasks.sort import ONE_DIMENSIONAL, classify
 from .claims import beyond, within
 
 Rows = list[dict[str, Any]]
@@ -58,7 +58,7 @@ def billman_knutson(changes: Changes, random: np.random.Generator) -> tuple[Rows
         if condition.endswith("isolating"):
             modal = np.bincount(study_animals(data, values).clusters).argmax()
             rows.append(within(f"modal clusters, {condition}", 3, int(modal), 0))
-        if condition in CONDITIONS:
+        if condition in EXP3_CONDITIONS:
             tested = tested_correlation(data.pairs, condition)
             learned[condition] = np.array(
                 [by_correlation(each, np.ones_like(each), tested)[0] > _LEARNED for each in correct]
@@ -72,7 +72,7 @@ def billman_knutson(changes: Changes, random: np.random.Generator) -> tuple[Rows
             for name, each in accuracy.items()
         ]
     )
-    return rows, _predictions(*(learned[name].sum(axis=-1) for name in CONDITIONS)), table
+    return rows, _predictions(*(learned[name].sum(axis=-1) for name in EXP3_CONDITIONS)), table
 
 
 def _reshuffled(passes: Any, random: np.random.Generator) -> Any:
@@ -103,8 +103,9 @@ def sorts(changes: Changes, random: np.random.Generator) -> Rows:
     values = {name: np.full(_SORTERS, value) for name, value in {**UNSUPERVISED, **changes}.items()}
     capped, free = (study_sort(values, random, most) for most in (2, None))
     shares = {
-        "one-dimensional, two clusters at most": classify(capped.winner[-len(SORT_ITEMS) :].T) == CLASSES[1],
-        "one-dimensional, with no cap": classify(free.winner[-len(SORT_ITEMS) :].T) == CLASSES[1],
+        "one-dimensional, two clusters at most": classify(capped.winner[-len(SORT_ITEMS) :].T)
+        == ONE_DIMENSIONAL,
+        "one-dimensional, with no cap": classify(free.winner[-len(SORT_ITEMS) :].T) == ONE_DIMENSIONAL,
         "two clusters, with no cap": free.clusters == 2,
     }
     means = {name: mean_of(each.astype(float)) for name, each in shares.items()}

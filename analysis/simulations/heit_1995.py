@@ -11,13 +11,13 @@ from ...models import MODELS
 from ...models.arrays import Floats
 from ...models.bayesian import Bayesian
 from ...models.history import History
-from ...stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE, HEIT_SIZES, HEIT_TABLE_2
+from ...stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE, HEIT_SIZES, HEIT_TABLE_2, OBSERVED
 from ...stimuli.trial import CITY_W
 from ..fitting.group import fit_group
 from ..library import simulate
 from ..sample import Sample
 from ..statistics.intervals import mean_of
-from ..tasks.base import OBSERVED, stack
+from ..tasks.base import stack
 from ..tasks.city_w import MEASURES, CityWSummary
 from .claims import within
 

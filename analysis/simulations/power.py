@@ -20,7 +20,7 @@ from ...stimuli.trial import ANIMALS, CITY_W, TASK_TITLES
 from ..progress import stage
 from ..report.output import Block, Result
 from ..report.table import Table, numbers, words
-from ..statistics.intervals import difference, mean_of, percentiles, with_interval
+from ..statistics.intervals import ALPHA, difference, mean_of, percentiles, with_interval
 from ..study import SettingsChoice, as_settings, held_values, models_for
 from ..tasks.animals import EXPERIMENTS
 from .jobs import Plan, run_studies
@@ -32,7 +32,6 @@ SIZES = (8, 16, 24, 32, 48, 64, 96, 128)
 _MOST_PEOPLE = 1000
 _JOB = 48  # people; it divides evenly among one to four conditions
 _STUDIES, _POOLS, _STUDIES_A_POOL = 4000, 100, 200
-_ALPHA = 0.05
 
 # Draws studies from some pools of people, and says which of them succeed.
 _Success = Callable[[list[Floats]], Any]
@@ -146,7 +145,7 @@ def _right_verdict(model: int, studies: list[Floats]) -> Any:
 
 def _detected(studies: list[Floats]) -> Any:
     test = difference(*map(mean_of, studies)).test()
-    return (test["p"] < _ALPHA) & (test["t"] > 0)
+    return (test["p"] < ALPHA) & (test["t"] > 0)
 
 
 def _estimate(

@@ -11,10 +11,11 @@ from ...experiment.simulate import generator
 from ...stimuli.errors import choose
 from ...stimuli.published import HEIT_PARAMETERS
 from ...stimuli.trial import ANIMALS, CITY_W
+from ..library import simulate
 from ..progress import stage
 from ..report.output import Block, Result
 from ..report.table import Table, numbers, words
-from ..report.text import number
+from ..report.text import three_places
 from .gureckis_love_2002 import billman_knutson, six_types, sorts
 from .heit_1995 import heit_results
 
@@ -31,8 +32,10 @@ class Reproduction(Result):
 
     def _draw(self) -> "dict[str, Figure]":
         from ..figures.reproduced import reproduced_figures
+        from ..inside_sustain import sustain_view
 
-        return reproduced_figures(self.tables)
+        learner = simulate(ANIMALS, "sustain", seed=1, condition="exp3-isolating")
+        return reproduced_figures(self.tables) | {"one_learner": sustain_view(learner)}
 
     def _blocks(self) -> list[Block]:
         table = self.tables["reproduction"]
@@ -43,9 +46,9 @@ class Reproduction(Result):
             columns = [
                 words("Measure", rows["measure"]),
                 words("Published", signs + rows["published"].map("{:g}".format))._replace(numeric=True),
-                numbers("Ours", rows["reproduced"], _three_places),
-                numbers("MC error", rows["monte_carlo_error"], _three_places),
-                numbers("Tolerance", rows["tolerance"].where(exact), _three_places),
+                numbers("Ours", rows["reproduced"], three_places),
+                numbers("MC error", rows["monte_carlo_error"], three_places),
+                numbers("Tolerance", rows["tolerance"].where(exact), three_places),
                 words("Agrees", rows["agrees"].map({True: "yes", False: "NO"})),
             ]
             blocks.append(
@@ -55,10 +58,6 @@ class Reproduction(Result):
             *blocks,
             f"{table['agrees'].sum()} of {len(table)} results agree with the papers. Ours are simulated.",
         ]
-
-
-def _three_places(value: float) -> str:
-    return number(value, 3)
 
 
 def reproduce(

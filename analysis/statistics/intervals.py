@@ -8,6 +8,8 @@ from scipy import special
 
 from ...models.arrays import Booleans, Floats
 
+# A test is significant below this.
+ALPHA = 0.05
 Z = float(special.ndtri(0.975))
 # With fewer people in a group, resampling them says nothing.
 FEWEST_TO_RESAMPLE = 3
@@ -25,9 +27,9 @@ class Estimate(NamedTuple):
         margin = special.stdtrit(self.df, 0.975) * self.error
         return with_interval(name, self.value, np.clip([self.value - margin, self.value + margin], low, high))
 
-    def test(self, against: float = 0.0) -> dict[str, Any]:
-        """Return a two-sided t test."""
-        t = ratio(self.value - against, np.where(self.error > 1e-12, self.error, 0))
+    def test(self) -> dict[str, Any]:
+        """Return a two-sided t test against 0."""
+        t = ratio(self.value, np.where(self.error > 1e-12, self.error, 0))
         return {"t": t[()], "df": self.df, "p": (2 * special.stdtr(self.df, -np.abs(t)))[()]}
 
 

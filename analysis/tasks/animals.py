@@ -9,11 +9,12 @@ from scipy import special
 
 from ...models import Model
 from ...models.arrays import Floats
+from ...stimuli.published import OBSERVED
 from ...stimuli.trial import SIDES
 from ..fitting.group import Cells, GroupFit, Orders
 from ..sample import Sample
 from ..statistics.intervals import Z, difference, mean_of, percentiles, ratio, wilson, with_interval
-from .base import OBSERVED, Summary, Tables, pattern_rows, stack
+from .base import Summary, Tables, pattern_rows, stack
 from .correlations import correlation_tables
 
 MEASURES = ("accuracy", "sensitivity", "bias")

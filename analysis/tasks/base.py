@@ -9,10 +9,10 @@ import pandas as pd
 from ...models import Model
 from ...models.arrays import Floats, Integers
 from ...models.compiled import kernel
+from ...stimuli.published import OBSERVED
 from ..fitting.group import Cells, GroupFit
 from ..sample import Sample
 
-OBSERVED = "observed"
 Tables = dict[str, pd.DataFrame]
 
 

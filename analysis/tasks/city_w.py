@@ -10,12 +10,13 @@ import pandas as pd
 from ...models import Model
 from ...models.arrays import Booleans, Floats
 from ...stimuli.errors import CitywError
+from ...stimuli.published import OBSERVED
 from ...stimuli.trial import STUDY
 from ..fitting.group import Cells, GroupFit, Orders
 from ..sample import Sample
 from ..statistics.anova import repeated_measures
 from ..statistics.intervals import Estimate, mean_of, percentiles, pseudo_values, ratio, with_interval
-from .base import OBSERVED, Summary, Tables, cell_sums, pattern_rows, person_sums, stack
+from .base import Summary, Tables, cell_sums, pattern_rows, person_sums, stack
 
 MEASURES = ("sensitivity", "bias")
 

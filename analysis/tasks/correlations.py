@@ -11,12 +11,13 @@ import numpy as np
 import pandas as pd
 
 from ...models.arrays import Floats, Integers
+from ...stimuli.published import OBSERVED
 from ...stimuli.structures import ROLES, correlations
 from ..sample import Sample
 from ..statistics.intervals import difference, mean_of, ratio, wilson, with_interval
-from .base import OBSERVED, Tables, person_sums, stack
+from .base import Tables, person_sums, stack
 
-CONDITIONS = ("exp3-isolating", "exp3-structured")
+EXP3_CONDITIONS = ("exp3-isolating", "exp3-structured")
 
 
 def tested_correlation(pairs: Integers, condition: str) -> Integers:
@@ -37,7 +38,7 @@ def by_correlation(scores: Floats, weight: Floats, tested: Integers) -> tuple[Fl
 def correlation_tables(sample: Sample, predicted: Mapping[str, Floats]) -> Tables:
     """Return each person's accuracy for each correlation, and its variance beyond binomial noise."""
     each, rows, excess = [], [], {}
-    for condition in (name for name in CONDITIONS if name in sample.groups):
+    for condition in (name for name in EXP3_CONDITIONS if name in sample.groups):
         members = sample.groups[condition]
         responses = sample.responses.take(members)
         data: Any = responses.data
@@ -68,7 +69,7 @@ def correlation_tables(sample: Sample, predicted: Mapping[str, Floats]) -> Table
             rows.append(
                 row | dict.fromkeys(("variance", "excess"), mean_of(variance).value) | {"binomial_noise": 0.0}
             )
-    if len(excess) == len(CONDITIONS):
+    if len(excess) == len(EXP3_CONDITIONS):
         gap = difference(*excess.values())
         people = sum(row["participants"] for row in rows if row["source"] == OBSERVED)
         row = {"condition": "isolating - structured", "source": OBSERVED, "participants": people}

@@ -9,12 +9,13 @@ from ...experiment.designs.settings import SixTypesSettings
 from ...models import Model
 from ...models.arrays import Floats
 from ...models.encoding import SixTypes, item_codes
+from ...stimuli.published import OBSERVED
 from ...stimuli.structures import SIX_TYPES_ITEMS, SIX_TYPES_LABELS
 from ...stimuli.trial import LABELS
 from ..fitting.group import Cells, GroupFit, Orders
 from ..sample import Sample
 from ..statistics.intervals import mean_of, percentiles, ratio, with_interval
-from .base import OBSERVED, Summary, Tables, person_sums, stack
+from .base import Summary, Tables, person_sums, stack
 
 BLOCK = 16
 # The published curves, and the 32 passes that SUSTAIN's authors simulated, end here.

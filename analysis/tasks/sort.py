@@ -8,13 +8,15 @@ import numpy as np
 from ...models import Model
 from ...models.arrays import Floats
 from ...models.encoding import item_codes
+from ...stimuli.published import OBSERVED
 from ...stimuli.structures import SORT_FAMILIES, SORT_ITEMS
 from ..fitting.group import GroupFit
 from ..sample import Sample
 from ..statistics.intervals import wilson, with_interval
-from .base import OBSERVED, Summary, Tables, stack
+from .base import Summary, Tables, stack
 
-CLASSES = ("uneven", "one-dimensional", "family resemblance", "other")
+ONE_DIMENSIONAL = "one-dimensional"
+CLASSES = ("uneven", ONE_DIMENSIONAL, "family resemblance", "other")
 _LEARNERS = 2000
 
 
@@ -70,4 +72,4 @@ class SortSummary(Summary):
 
     def headline(self) -> dict[str, float]:
         """Return the share of one-dimensional sorts."""
-        return {"one-dimensional sorts": float(np.mean(self.classes == CLASSES[1]))}
+        return {"one-dimensional sorts": float(np.mean(self.classes == ONE_DIMENSIONAL))}

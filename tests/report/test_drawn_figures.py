@@ -11,7 +11,7 @@ from matplotlib.text import Text
 import cityw
 from cityw.analysis.figures import choices, curves, ratings
 from cityw.analysis.figures.style import COLUMN, looks, render, styled
-from cityw.analysis.figures.sustain import sustain_history
+from cityw.analysis.inside_sustain import sustain_history
 from cityw.analysis.sample import samples
 from cityw.models.sustain import trace
 
