@@ -77,7 +77,7 @@ def simulate(
             settings=as_settings(settings),
             condition=condition,
             spread=spread,
-            folder=None if data is None else Path(data),
+            folder=None if data is None else Path(data).expanduser(),
         )
         return tidy(pd.DataFrame([row for rows in each_of(sessions, participants, advance) for row in rows]))
 

@@ -90,8 +90,9 @@ def export(
     >>> shared.ids  # doctest: +SKIP
     """
     out = Path(out).expanduser()
+    key = None if key is None else Path(key).expanduser()
     replaceable_files(out)
-    if key is not None and Path(key).resolve().is_relative_to(out.resolve()):
+    if key is not None and key.resolve().is_relative_to(out.resolve()):
         raise CitywError(f"{key} is inside the export, where it would undo the new IDs: put it elsewhere")
     trials = tidy(trials) if isinstance(trials, pd.DataFrame) else load(trials, columns)
     trials = trials.sort_values([*SESSION, "trial"])
@@ -109,7 +110,7 @@ def export(
     }
 
     key_text = _csv(_KEY_COLUMNS, (map(protect, pair) for pair in ids.items()))
-    if key is not None and Path(key).exists() and Path(key).read_bytes() != key_text.encode():
+    if key is not None and key.exists() and key.read_bytes() != key_text.encode():
         raise CitywError(f"{key} exists and is never overwritten: choose another name for the key")
 
     selection, settings = select(trials), study_settings(trials)
@@ -125,8 +126,8 @@ def export(
     # The description goes first, as it keeps even a half-written export from being read as more data.
     replace_folder(out, {EXPORT_FILE: _json(about)} | files)
     if key is not None:
-        Path(key).parent.mkdir(parents=True, exist_ok=True)
-        Path(key).write_bytes(key_text.encode())
+        key.parent.mkdir(parents=True, exist_ok=True)
+        key.write_bytes(key_text.encode())
 
     notes = [
         f"Included, but left out of analyses: {count} marked {reason}."
