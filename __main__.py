@@ -2,6 +2,7 @@
 
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -13,6 +14,7 @@ from cityw.stimuli.errors import CitywError
 app = typer.Typer(
     help="Run category-learning experiments in PsychoPy and fit models to them.",
     add_completion=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
@@ -20,13 +22,32 @@ for group in (experiment_commands, analysis_commands, data_commands):
     app.add_typer(group.app)
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"cityw {version('cityw')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Declare the options that come before a command."""
+
+
 def main() -> None:
     """Run a command, and turn bad input into one line and a non-zero exit."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Redirected output on Windows has an encoding that lacks most letters.
         sys.stdout.reconfigure(errors="replace")
+    # Typer expands * and ~ for Windows, whose shells do not, but only if it reads the arguments itself.
+    arguments = None if sys.argv[1:] else ["--help"]
     try:
-        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="cityw", standalone_mode=False))
+        sys.exit(app(arguments, prog_name="cityw", standalone_mode=False))
     except typer.Abort:
         sys.exit("cityw: stopped")
     except typer.TyperException as error:

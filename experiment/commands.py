@@ -75,7 +75,7 @@ def check(
     window: Annotated[bool, typer.Option(help="Also test the screen and the keys.")] = True,
     windowed: WindowedOption = False,
 ) -> None:
-    """Test the settings, fonts, disk, screen and keys of this computer, and say what to fix."""
+    """Test the settings and this computer, and say what to fix."""
     from .screen.station import examine
     from .study import Study
 

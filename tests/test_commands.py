@@ -6,9 +6,11 @@ import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
+import typer.core
 
 import cityw
 from cityw.__main__ import main
@@ -98,6 +100,30 @@ def test_simulate_writes_what_the_function_returns_and_never_overwrites(command,
     before = {path: path.read_bytes() for path in (tmp_path / "d").iterdir()}
     assert "never overwritten" in command(line.replace("--seed 4", "--seed 5"))[1]
     assert {path: path.read_bytes() for path in (tmp_path / "d").iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    ("line", "start"), [("", "Usage"), ("-h", "Usage"), ("run -h", "Usage"), ("--version", "cityw 0.")]
+)
+def test_the_usual_ways_to_ask_get_whole_answers(line, start):
+    done = subprocess.run([sys.executable, "-m", "cityw", *line.split()], capture_output=True, text=True)
+    assert (done.returncode, done.stdout.startswith(start)) == (0, True)
+    assert "..." not in done.stdout.partition("Commands:")[2]
+
+
+def test_wildcards_work_in_windows_shells(command, monkeypatch):
+    cityw.simulate("sort", "sustain", 2, seed=1, data="d")
+    monkeypatch.setattr(typer.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    assert command("status d/*.csv") == (0, "")
+
+
+def test_a_tilde_is_the_home_folder_in_writing_as_in_reading(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path / "home"))
+    cityw.simulate("sort", "sustain", 2, seed=1, data="~/d")
+    cityw.export("~/d", "~/shared", key="~/key.csv")
+    assert [path.name for path in tmp_path.iterdir()] == ["home"]
 
 
 def test_reproduce_writes_its_table_and_figures(command, tmp_path):
