@@ -24,6 +24,10 @@ def open_stage(settings: Settings, painter: Painter, windowed: bool) -> Iterator
     # Collecting garbage among all that PsychoPy imports slows the start, and later takes several frames.
     gc.disable()
     try:
+        from psychopy import logging
+
+        # Before the window's import, which warns on a new computer and may then find no display.
+        logging.console.setLevel(logging.ERROR)
         from .window import Window
 
         window = Window(painter, settings.screen.number, settings.screen.full_screen and not windowed)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import pyglet
 from PIL import Image
-from psychopy import logging, visual
+from psychopy import visual
 from pyglet.window import key, mouse
 
 from ...stimuli.errors import CitywError
@@ -47,7 +47,6 @@ class Window:
             raise CitywError(f"screen.number is {number}, but this computer has {len(screens)}")
         screen = screens[number - 1]
         height = int(min(_WINDOWED_HEIGHT, 0.9 * screen.height, 0.95 * screen.width / CANVAS_WIDTH))
-        logging.console.setLevel(logging.ERROR)
         self._window = visual.Window(
             size=(screen.width, screen.height) if full_screen else (round(height * CANVAS_WIDTH), height),
             fullscr=full_screen,

@@ -236,7 +236,7 @@ def test_no_display_is_one_line_and_stores_nothing(tmp_path):
     command = [sys.executable, "-m", "cityw", "run", "sort", "--pilot"]
     result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert result.returncode == 1
-    (line,) = result.stderr.splitlines()
+    (line,) = (result.stdout + result.stderr).splitlines()
     assert "display" in line or "PsychoPy is not installed" in line
     assert not list(tmp_path.glob("data/*_sort.*"))
 
