@@ -1,4 +1,4 @@
-"""Powers and logarithms of two, accurate to 1e-13, written so that loops over them use vector instructions.
+"""Powers and logarithms of two, accurate to about 1e-12, written so that loops over them use vector instructions.
 
 The C library's `exp` and `pow` are calls, which the compiler cannot vectorise.
 """
@@ -33,7 +33,7 @@ def _series(function: object, degree: int, low: float, high: float) -> tuple[flo
 
 
 # 2^f = 1 + f E(f), so 2^0 is exactly 1. With s = (m - 1) / (m + 1), log2(m) = s L(s^2).
-_E = _series(lambda f: np.expm1(f / LOG2_E) / f, 8, -0.5, 0.501)
+_E = _series(lambda f: np.expm1(f / LOG2_E) / f, 7, -0.5, 0.5)
 _L = _series(lambda z: 2 * LOG2_E * np.arctanh(z**0.5) / z**0.5, 5, 0.0, 0.03)
 
 
@@ -61,7 +61,7 @@ def exp2(x: float) -> float:
     f = x - (shifted - _ROUNDER)
     f2 = f * f
     even = 1 + f2 * (_E[1] + f2 * (_E[3] + f2 * (_E[5] + f2 * _E[7])))
-    odd = _E[0] + f2 * (_E[2] + f2 * (_E[4] + f2 * (_E[6] + f2 * _E[8])))
+    odd = _E[0] + f2 * (_E[2] + f2 * (_E[4] + f2 * _E[6]))
     bits = np.float64(even + f * odd).view(np.int64) + (np.float64(shifted).view(np.int64) << 52)
     return np.int64(bits).view(np.float64)
 

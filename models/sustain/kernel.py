@@ -2,6 +2,7 @@
 
 A batch of learners steps through its trials together. The learner (its "lane") is the last axis of
 each working array and the innermost loop, so the powers are taken with vector instructions.
+Lanes are kept in order of how many clusters they have, so the work for cluster j stops at the last lane with one.
 """
 
 from typing import Any, NamedTuple
@@ -13,7 +14,8 @@ from ..compiled import inlined, kernel
 from ..encoding import PROBE
 from ..vector_math import LOG2_E, exp2, larger, log2
 
-LANES = 32
+LANES = 128
+_VECTOR = 4  # Loops run to a multiple of this, as leftover lanes would be done one by one.
 
 TIE = 1e-12
 R, BETA, D, ETA, TAU = range(5)
@@ -55,14 +57,20 @@ def taught(weight: float, output: float, correct: bool, eta: float) -> float:
 
 
 class _Batch(NamedTuple):
-    """The state of one batch of learners, and its working space. The last axis is the lane."""
+    """The state of one batch of learners, and its working space. The last axis is the lane.
 
+    The large arrays are by `home` instead: a learner's place in the batch, which stays when lanes are reordered.
+    """
+
+    position: Floats  # (clusters * slots * homes,), with a slot for each value of each attribute
+    weight: Floats  # (clusters, units, homes)
+    category: Integers  # (clusters, homes)
+    owners: Integers  # (clusters,): how many lanes have each cluster
+    home: Integers
     parameters: Floats  # (5, lanes)
-    position: Floats  # (clusters * slots * lanes,), with a slot for each value of each attribute
-    weight: Floats  # (clusters, units, lanes)
-    category: Integers  # (clusters, lanes)
     attention: Floats  # (attributes, lanes)
     clusters: Integers
+    # The rest lasts for one trial.
     label: Integers
     place: Integers  # (attributes, lanes): where the item's value lies within a cluster's position
     salience: Floats  # (attributes, lanes)
@@ -74,18 +82,42 @@ class _Batch(NamedTuple):
     top: Floats
     log_top: Floats
     winner: Integers
-    row: Integers  # where the winner's position starts
+    row: Integers  # where a lane's item, or its winner's position, starts
     output: Floats
     margin: Floats
     response: Floats
-    rate: Floats
+    spare: Floats
+
+
+@inlined
+def _reach(batch: _Batch, cluster: int, width: int) -> int:
+    """Return how many lanes a loop over one cluster covers."""
+    return min((int(batch.owners[cluster]) + _VECTOR - 1) & -_VECTOR, width)
+
+
+@inlined
+def _show(batch: _Batch, job: Job, base: int, t: int, width: int) -> None:
+    """Fetch each learner's item and label."""
+    _, trials, attributes = job.items.shape
+    items, place, home = job.items.ravel(), batch.place, batch.home
+    for lane in range(width):
+        n = np.uint64(base) + home[lane]
+        batch.label[lane] = job.labels[job.sequence[n], t] if t < job.length[n] else PROBE
+        batch.row[lane] = (np.int64(job.sequence[n]) * trials + t) * attributes
+    for i in range(attributes):
+        for lane in range(width):
+            place[i, lane] = items[batch.row[lane] + np.uint64(i)]
+        for lane in range(width):
+            value = np.int64(place[i, lane])
+            batch.salience[i, lane] = value >= 0
+            place[i, lane] = np.uint64((i * job.levels + max(int(value), 0)) * LANES) + home[lane]
 
 
 @inlined
 def _activate(batch: _Batch, stride: int, most: int, width: int) -> None:
     """Equations 4 and 5, over the visible attributes, which `salience` marks with 1 on entry."""
     attention, salience, match, total = batch.attention, batch.salience, batch.match, batch.total
-    activation, position, place, count = batch.activation, batch.position, batch.place, batch.clusters
+    activation, position, place, clusters = batch.activation, batch.position, batch.place, batch.clusters
     for lane in range(width):
         total[lane] = 1e-300
     for i in range(len(attention)):
@@ -97,34 +129,33 @@ def _activate(batch: _Batch, stride: int, most: int, width: int) -> None:
     for lane in range(width):
         total[lane] = 1 / total[lane]
     for j in range(most):
-        row = np.uint64(j * stride)
+        row, reach = np.uint64(j * stride), _reach(batch, j, width)
         for i in range(len(attention)):
-            for lane in range(width):
+            for lane in range(reach):
                 match[i, lane] = position[row + place[i, lane]]
-        for lane in range(width):
+        for lane in range(reach):
             activation[j, lane] = 0.0
         for i in range(len(attention)):
-            for lane in range(width):
-                activation[j, lane] += salience[i, lane] * exp2(
-                    LOG2_E * attention[i, lane] * (match[i, lane] - 1)
-                )
-        for lane in range(width):
+            for lane in range(reach):
+                tuned = exp2(LOG2_E * attention[i, lane] * (match[i, lane] - 1))
+                activation[j, lane] += salience[i, lane] * tuned
+        for lane in range(reach):
             scaled = activation[j, lane] * total[lane]
-            activation[j, lane] = scaled if j < count[lane] else -1.0
+            activation[j, lane] = scaled if j < clusters[lane] else -1.0
 
 
 @inlined
 def _pick_winner(batch: _Batch, most: int, width: int) -> None:
     """Find the highest activation, and the oldest cluster that ties with it, or -1 if there is none."""
-    activation, top, seniority = batch.activation, batch.top, batch.rate
+    activation, top, seniority = batch.activation, batch.top, batch.spare
     for lane in range(width):
         top[lane], seniority[lane] = 0.0, 0.0
     for j in range(most):
-        for lane in range(width):
+        for lane in range(_reach(batch, j, width)):
             top[lane] = larger(top[lane], activation[j, lane])
     for j in range(most):
         age = float(most - j)
-        for lane in range(width):
+        for lane in range(_reach(batch, j, width)):
             seniority[lane] = larger(seniority[lane], age if activation[j, lane] >= top[lane] - TIE else 0.0)
     for lane in range(width):
         batch.winner[lane] = most - int(seniority[lane]) if seniority[lane] else -1
@@ -137,9 +168,10 @@ def _compete(batch: _Batch, most: int, width: int) -> None:
     for lane in range(width):
         log_top[lane], total[lane] = log2(batch.top[lane]), 1e-300
     for j in range(most):
-        for lane in range(width):
+        reach = _reach(batch, j, width)
+        for lane in range(reach):
             share[j, lane] = batch.parameters[BETA, lane] * (log2(abs(activation[j, lane])) - log_top[lane])
-        for lane in range(width):
+        for lane in range(reach):
             power = exp2(share[j, lane])
             share[j, lane] = power if activation[j, lane] >= 0 else 0.0
             total[lane] += share[j, lane]
@@ -157,12 +189,17 @@ def _read_output(batch: _Batch, width: int) -> None:
 @inlined
 def _respond(batch: _Batch, probabilities: bool, width: int) -> None:
     """The output units (Equation 7), the correct one's lead, and the response rule (Equation 8)."""
-    units, margin, label, response, spare = batch.units, batch.margin, batch.label, batch.response, batch.rate
+    units, margin, label, response, spare = (
+        batch.units,
+        batch.margin,
+        batch.label,
+        batch.response,
+        batch.spare,
+    )
     for unit in range(len(units)):
         for lane in range(width):
-            units[unit, lane] = (
-                batch.weight[np.uint64(max(batch.winner[lane], 0)), unit, lane] * batch.output[lane]
-            )
+            k = np.uint64(max(batch.winner[lane], 0))
+            units[unit, lane] = batch.weight[k, unit, batch.home[lane]] * batch.output[lane]
     for lane in range(width):
         response[lane], margin[lane] = units[np.uint64(max(label[lane], 0)), lane], 1e300
     if len(units) == 1:
@@ -170,7 +207,7 @@ def _respond(batch: _Batch, probabilities: bool, width: int) -> None:
     for unit in range(len(units)):
         for lane in range(width):
             lead = units[unit, lane] = response[lane] - units[unit, lane]
-            margin[lane] = min(margin[lane], lead if unit != label[lane] else 1e300)
+            margin[lane] = -larger(-margin[lane], -lead if unit != label[lane] else -1e300)
     if not probabilities:
         for lane in range(width):
             response[lane] = margin[lane]
@@ -193,16 +230,16 @@ def _recruit(batch: _Batch, by_error: bool, stride: int, most: int, width: int) 
         surprised = batch.margin[lane] <= 0 if by_error else batch.top[lane] < batch.parameters[TAU, lane]
         new = batch.clusters[lane]
         if (surprised or batch.winner[lane] < 0) and batch.label[lane] != PROBE and new < len(batch.weight):
-            batch.clusters[lane], batch.category[new, lane] = new + 1, batch.label[lane]
+            batch.clusters[lane], batch.category[new, batch.home[lane]] = new + 1, batch.label[lane]
+            batch.owners[new] += 1
             most = max(most, new + 1)
             for i in range(len(batch.place)):
                 batch.position[np.uint64(new * stride) + batch.place[i, lane]] = 1.0
             # The others' activations are as they were, and the new one's is 1, with which an older one may tie.
             if batch.top[lane] < 1 - TIE:
                 batch.winner[lane] = new
-            batch.output[lane] = 1 / (
-                1 + batch.total[lane] * exp2(batch.parameters[BETA, lane] * batch.log_top[lane])
-            )
+            rivals = batch.total[lane] * exp2(batch.parameters[BETA, lane] * batch.log_top[lane])
+            batch.output[lane] = 1 / (1 + rivals)
     return most
 
 
@@ -210,22 +247,25 @@ def _recruit(batch: _Batch, by_error: bool, stride: int, most: int, width: int) 
 def _learn(batch: _Batch, stride: int, width: int) -> None:
     """The winner's weights (Equation 14), its position (Equation 12), and attention (Equation 13)."""
     position, place, match, attention = batch.position, batch.place, batch.match, batch.attention
-    weight, winner, label, rate, row = batch.weight, batch.winner, batch.label, batch.rate, batch.row
+    weight, units, winner, home, row = batch.weight, batch.units, batch.winner, batch.home, batch.row
+    rate, label = batch.spare, batch.label
     for lane in range(width):
         rate[lane] = batch.parameters[ETA, lane] * (label[lane] != PROBE)
-        row[lane] = max(winner[lane], 0) * stride
-    for unit in range(weight.shape[1]):
+        winner[lane] = max(winner[lane], 0)
+        row[lane] = winner[lane] * stride
+    for unit in range(len(units)):
         for lane in range(width):
-            k = np.uint64(max(winner[lane], 0))
-            weight[k, unit, lane] = taught(
-                weight[k, unit, lane], batch.output[lane], unit == label[lane], rate[lane]
-            )
+            units[unit, lane] = weight[np.uint64(winner[lane]), unit, home[lane]]
+        for lane in range(width):
+            units[unit, lane] = taught(units[unit, lane], batch.output[lane], unit == label[lane], rate[lane])
+        for lane in range(width):
+            weight[np.uint64(winner[lane]), unit, home[lane]] = units[unit, lane]
     for i in range(len(place)):
         for lane in range(width):
             match[i, lane] = position[row[lane] + place[i, lane]]
     for slot in range(0, stride, LANES):
         for lane in range(width):
-            position[row[lane] + np.uint64(slot + lane)] *= 1 - rate[lane]
+            position[row[lane] + np.uint64(slot) + home[lane]] *= 1 - rate[lane]
     for i in range(len(place)):
         for lane in range(width):
             position[row[lane] + place[i, lane]] = match[i, lane] + rate[lane] * (1 - match[i, lane])
@@ -234,17 +274,37 @@ def _learn(batch: _Batch, stride: int, width: int) -> None:
             attention[i, lane] += rate[lane] * exp2(-LOG2_E * scaled) * (1 - scaled)
 
 
+@inlined
+def _reorder(batch: _Batch, width: int) -> None:
+    """Swap each lane that has just recruited with the first of those that it now outnumbers."""
+    clusters, home = batch.clusters, batch.home
+    for lane in range(1, width):
+        to = lane
+        while to and clusters[to - 1] < clusters[lane]:
+            to -= 1
+        if to != lane:
+            clusters[to], clusters[lane], home[to], home[lane] = (
+                clusters[lane],
+                clusters[to],
+                home[lane],
+                home[to],
+            )
+            for state in (batch.parameters, batch.attention):
+                for i in range(len(state)):
+                    state[i, to], state[i, lane] = state[i, lane], state[i, to]
+
+
 @kernel
 def run_batches(job: Job, batch: _Batch, record: Record, first: int, last: int) -> None:
     """Run the learners from `first` up to `last`."""
-    _, trials, attributes = job.items.shape
-    items = job.items.ravel()
+    attributes, home = job.items.shape[2], batch.home
     stride = attributes * job.levels * LANES
 
     for base in range(first, last, LANES):
         width, most, longest = min(LANES, last - base), len(job.start), 0
+        batch.owners[:most] = width
         for lane in range(width):
-            batch.clusters[lane] = most
+            home[lane], batch.clusters[lane] = lane, most
             longest = max(longest, job.length[base + lane])
             for p in range(len(job.parameters)):
                 batch.parameters[p, lane] = job.parameters[p, base + lane]
@@ -254,18 +314,7 @@ def run_batches(job: Job, batch: _Batch, record: Record, first: int, last: int) 
                     batch.position[j * stride + (i * job.levels + job.start[j, i]) * LANES + lane] = 1.0
 
         for t in range(longest):
-            for lane in range(width):
-                n = np.uint64(base + lane)
-                batch.label[lane] = job.labels[job.sequence[n], t] if t < job.length[n] else PROBE
-                batch.row[lane] = (np.int64(job.sequence[n]) * trials + t) * attributes
-            for i in range(attributes):
-                for lane in range(width):
-                    batch.place[i, lane] = items[batch.row[lane] + np.uint64(i)]
-                for lane in range(width):
-                    value = np.int64(batch.place[i, lane])
-                    batch.salience[i, lane] = value >= 0
-                    batch.place[i, lane] = (i * job.levels + max(int(value), 0)) * LANES + lane
-
+            _show(batch, job, base, t, width)
             _activate(batch, stride, most, width)
             _pick_winner(batch, most, width)
             _compete(batch, most, width)
@@ -273,33 +322,35 @@ def run_batches(job: Job, batch: _Batch, record: Record, first: int, last: int) 
             _respond(batch, job.probabilities, width)
             if record.tied.size:
                 for j in range(most):
-                    for lane in range(width):
+                    for lane in range(batch.owners[j]):
                         tied = batch.activation[j, lane] >= batch.top[lane] - TIE
-                        record.tied[t, np.uint64(base + lane)] |= np.int64(tied) << j
+                        record.tied[t, np.uint64(base) + home[lane]] |= np.int64(tied) << j
             if not job.by_error and len(batch.units) > 1:
                 # Under the unified rule, only a cluster of the item's own category may learn.
                 for j in range(most):
-                    for lane in range(width):
-                        if batch.category[j, lane] != batch.label[lane]:
-                            batch.activation[j, lane] = -1.0
+                    for lane in range(batch.owners[j]):
+                        foreign = batch.category[j, home[lane]] != batch.label[lane]
+                        batch.activation[j, lane] -= 2.0 * foreign
                 _pick_winner(batch, most, width)
                 _read_output(batch, width)
             most = _recruit(batch, job.by_error, stride, most, width)
             for lane in range(width):
-                record.response[t, np.uint64(base + lane)] = batch.response[lane]
+                record.response[t, np.uint64(base) + home[lane]] = batch.response[lane]
             if record.winner.size:
                 for lane in range(width):
-                    n = np.uint64(base + lane)
+                    n = np.uint64(base) + home[lane]
                     record.winner[t, n], record.output[t, n] = batch.winner[lane], batch.output[lane]
             _learn(batch, stride, width)
+            _reorder(batch, width)
 
         for lane in range(width):
-            n = np.uint64(base + lane)
+            n = np.uint64(base) + home[lane]
             record.clusters[n] = batch.clusters[lane]
             for i in range(attributes):
                 record.attention[n, i] = batch.attention[i, lane]
         batch.position[: most * stride] = 0.0
         batch.weight[:most] = 0.0
+        batch.owners[:most] = 0
 
 
 def new_batch(job: Job) -> _Batch:
@@ -310,15 +361,16 @@ def new_batch(job: Job) -> _Batch:
         return np.zeros((*shape, LANES), kind)
 
     return _Batch(
-        parameters=lanes(len(job.parameters)),
         position=lanes(job.capacity * attributes * job.levels).ravel(),
         weight=lanes(job.capacity, job.units),
         category=lanes(job.capacity, kind=np.int64),
+        owners=np.zeros(job.capacity, np.int64),
+        parameters=lanes(len(job.parameters)),
         place=lanes(attributes, kind=np.uint64),
         units=lanes(job.units),
-        row=lanes(kind=np.uint64),
         **{name: lanes(attributes) for name in ("attention", "salience", "match")},
         **{name: lanes(job.capacity) for name in ("activation", "share")},
+        **{name: lanes(kind=np.uint64) for name in ("home", "row")},
         **{name: lanes(kind=np.int64) for name in ("clusters", "label", "winner")},
-        **{name: lanes() for name in ("total", "top", "log_top", "output", "margin", "response", "rate")},
+        **{name: lanes() for name in ("total", "top", "log_top", "output", "margin", "response", "spare")},
     )

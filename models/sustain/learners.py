@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...stimuli.errors import CitywError
 from ..arrays import Integers
 from ..compiled import cores, on_all_cores
 from .kernel import LANES, Job, Record, new_batch, run_batches
@@ -12,6 +13,8 @@ from .kernel import LANES, Job, Record, new_batch, run_batches
 _NAMES = ("r", "beta", "d", "eta", "tau")
 # Below this many trials, starting threads costs more than it saves.
 _WORTH_A_THREAD = 10_000
+# Clusters x attributes x values, for which a batch reserves 2 GB of addresses.
+_MOST_SLOTS = 2_000_000
 
 
 def run(
@@ -51,6 +54,10 @@ def run(
         by_error=by_error,
         probabilities=probabilities,
     )
+    if job.capacity * attributes * job.levels > _MOST_SLOTS:
+        raise CitywError(
+            f"{job.capacity:,} possible clusters of this size are too many to allow for: set max_clusters"
+        )
     record = Record(
         winner=np.zeros((trials, learners * winners), np.int32),
         output=np.zeros((trials, learners * winners)),
@@ -59,8 +66,13 @@ def run(
         attention=np.zeros((learners, attributes)),
         clusters=np.zeros(learners, np.int64),
     )
-    parts = max(1, min(learners * trials // _WORTH_A_THREAD, 4 * cores())) if cores() > 1 else 1
-    step = LANES * max(1, -(-learners // (LANES * parts)))
+    # Several parts a thread, in whole batches where there are enough learners, even out learners' unequal costs.
+    threads = max(1, min(cores(), learners * trials // _WORTH_A_THREAD))
+    step = (
+        learners
+        if threads == 1
+        else min(-(-learners // threads), LANES * max(1, learners // (8 * threads * LANES)))
+    )
     on_all_cores(
         lambda n: run_batches(job, new_batch(job), record, n, min(n + step, learners)),
         range(0, learners, step),

@@ -44,9 +44,12 @@ def test_matches_the_plain_equations_for_any_shape(seed, attributes, levels, uni
     random = np.random.default_rng(seed)
     low, high = [0, 0, 0, 0.01, 0.1], [12, 8, 20, 0.6, 0.95]
     values = dict(zip(UNSUPERVISED, random.uniform(low, high), strict=True))
-    items, labels = random.integers(levels, size=(37, 25, attributes)), random.integers(units, size=(37, 25))
+    items, labels = (
+        random.integers(levels, size=(141, 25, attributes)),
+        random.integers(units, size=(141, 25)),
+    )
     ours = trace(items, labels, recruitment=rule, **values)
-    for n in (0, 31, 36):
+    for n in (0, 77, 127, 140):
         plain = Learner(attributes, levels, units, **values)
         winner, output, p_correct = zip(
             *(plain.study(*trial, rule) for trial in zip(items[n], labels[n], strict=True)), strict=True
@@ -117,11 +120,11 @@ def test_powers_and_logarithms_match_numpy():
     both = numba.njit(lambda x, y: (exp2(x), log2(y)))
     for x in np.random.default_rng(0).uniform(-400, 400, 2000):
         power, logarithm = both(x, 2.0**x)
-        assert power == pytest.approx(2.0**x, rel=1e-13)
+        assert power == pytest.approx(2.0**x, rel=3e-12)
         assert logarithm == pytest.approx(x, abs=1e-13)
     assert both(0.0, 1.0) == (1, 0)
     assert logistic(np.array([-1e9, 0, 1, 1e9])) == pytest.approx(
-        [0, 0.5, 1 / (1 + np.exp(-1)), 1], abs=1e-13
+        [0, 0.5, 1 / (1 + np.exp(-1)), 1], abs=1e-12
     )
 
 
@@ -135,6 +138,7 @@ def test_powers_and_logarithms_match_numpy():
         ([[[0]]], {"labels": [[0, 1]]}, "like the items"),
         ([[[0]]], {"recruitment": "error"}, "needs labels"),
         ([[[0]]], {"recruitment": "surprise"}, "error, threshold"),
+        (np.full((1, 20_000, 2), 100), {}, "set max_clusters"),
         ([[[0]]], {"eta": 2}, "eta must be"),
     ],
 )
