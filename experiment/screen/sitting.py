@@ -56,10 +56,10 @@ def run(
         enrolment = None if participant is None else held.enter_context(enrol(study, request, participant))
         stage = held.enter_context(open_stage(study.settings, painter, windowed))
         enrolment = enrolment or receive(stage, Script(study.settings), study, request, held)
-        conduct(stage, enrolment, tell)
+        conduct(stage, enrolment, tell, typed=participant is None)
 
 
-def conduct(stage: Stage, enrolment: Enrolment, tell: Callable[[str], None]) -> None:
+def conduct(stage: Stage, enrolment: Enrolment, tell: Callable[[str], None], typed: bool = False) -> None:
     """Take an enrolled person from consent to the end, and `tell` the experimenter the outcome."""
     logs = enrolment.logs
     script = Script(logs[0].sidecar.settings, logs[0].sidecar.pilot)
@@ -80,9 +80,9 @@ def conduct(stage: Stage, enrolment: Enrolment, tell: Callable[[str], None]) -> 
             tell(f"Saved {len(log.rows)} trials in {log.path}")
     except StoppedError as stop:
         begun = enrolment.resumed or logs[0].path.with_suffix(".json").exists()
-        advice = (
-            f"go on with --participant {enrolment.participant} --resume" if begun else "nothing was stored"
-        )
+        # An ID that was typed in the window may come from a launcher, which takes no options.
+        way = f"start again and type {enrolment.participant}" if typed else "repeat the command with --resume"
+        advice = f"to go on, {way}" if begun else "nothing was stored"
         raise StoppedError(f"{stop}: {advice}") from None
     # The data are complete, so leaving now is no failure.
     with suppress(StoppedError):

@@ -35,7 +35,7 @@ def uninterrupted(tmp_path):
 @pytest.fixture
 def stopped(study):
     """The file of a City W session that was left after four ratings and two descriptions."""
-    with pytest.raises(StoppedError, match="--participant 007 --resume"):
+    with pytest.raises(StoppedError, match="repeat the command with --resume"):
         sit(study, "007", leaving_at("description", 3), task="city-w", seed=1)
     return study.data / "007_city-w.csv"
 

@@ -11,12 +11,13 @@ import pytest
 from fake_window import REACTION, SHORT, FakeWindow, key, leaving_at, obliging, rows_of, sit, stage_for
 
 from cityw.experiment.designs import build
-from cityw.experiment.enrolment import Request
+from cityw.experiment.enrolment import Request, enrol
 from cityw.experiment.roster import make_roster
 from cityw.experiment.screen.events import Key, Pointer
 from cityw.experiment.screen.reception import receive
 from cityw.experiment.screen.script import Script
 from cityw.experiment.screen.shapes import Text
+from cityw.experiment.screen.sitting import conduct
 from cityw.experiment.screen.stage import StoppedError
 from cityw.experiment.session import possible_responses, record
 from cityw.experiment.settings import Settings
@@ -174,6 +175,15 @@ def test_the_window_asks_for_the_id_and_offers_to_resume_or_replace(tmp_path, ch
     assert "Next on the roster: P002" in words(window.shown[:1])
     assert "P005" not in words(window.shown[:1])
     assert "p1 is too like P001" in words(window.shown[1:2])
+
+
+def test_whoever_typed_the_id_is_told_how_to_resume_without_options(study):
+    stage = stage_for(FakeWindow(leaving_at("rating", 2)))
+    with (
+        enrol(study, Request(), "P001") as enrolment,
+        pytest.raises(StoppedError, match=r"start again and type P001$"),
+    ):
+        conduct(stage, enrolment, print, typed=True)
 
 
 @pytest.mark.parametrize("task", TASKS)

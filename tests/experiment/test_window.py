@@ -169,7 +169,7 @@ def test_a_session_survives_kills_escape_and_the_close_button(cityw, tmp_path):
             assert run.process.wait() != 0
         assert len(rows_of(path)) >= answered
         if message:
-            assert run.output == f"cityw: {message}: go on with --participant 1 --resume\n"
+            assert run.output == f"cityw: {message}: to go on, repeat the command with --resume\n"
     with cityw(TINY, *command, "--resume") as run:
         assert run.finish() == 0
     sit(Study.open(tmp_path, tmp_path / "whole"), "1", task="city-w", seed=2)
