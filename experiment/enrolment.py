@@ -75,8 +75,10 @@ def pilot_id(study: Study, request: Request) -> str:
     if not request.resume:
         return fresh_id(_PILOT, used_ids(study.data))
     pilots = [sidecar for sidecar in study.sidecars() if sidecar.pilot and sidecar.sittings]
+    if request.task:
+        pilots = [sidecar for sidecar in pilots if request.tasks(study.settings)[0] in sidecar.plan]
     if not pilots:
-        raise CitywError(f"{study.data} has no pilot to resume")
+        raise CitywError(f"{study.data} has no such pilot to resume")
     return max(pilots, key=lambda sidecar: sidecar.sittings[-1].started).participant
 
 

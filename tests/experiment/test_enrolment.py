@@ -165,6 +165,13 @@ def test_the_roster_rules(rostered):
     assert find_slot(rostered.roster, "P002-R3").replaces == "P002"
 
 
+def test_a_pilot_of_one_task_resumes_after_a_pilot_of_another(study):
+    with pytest.raises(StoppedError):
+        sit(study, "pilot-1", leaving_at("rating", 2), task="city-w", pilot=True)
+    sit(study, "pilot-2", task="sort", pilot=True)
+    assert pilot_id(study, Request("city-w", pilot=True, resume=True)) == "pilot-1"
+
+
 def test_pilots_get_fresh_ids_and_use_no_slot(rostered):
     for expected in ("pilot-1", "pilot-2"):
         assert pilot_id(rostered, Request(pilot=True)) == expected
