@@ -38,7 +38,7 @@ def test_every_row_is_computed(reproduced):
         "linear-operator": {"q": 0.6, "beta": 0.3},
         "integration": {"q": 0.6, "G": 1, "s": 0.8},
         "network": {"q": 0.3, "beta": 0.5, "theta": 0.5},
-        "sustain": {"r": 0.5, "tau": 0.9, "d": 12},
+        "sustain": {"r": 0.5, "tau": 0.75, "d": 12},
     }
     changed = cityw.reproduce(parameters=changes).tables["reproduction"]
     broken = changed[reproduced["agrees"] & ~changed["agrees"]]
