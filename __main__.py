@@ -11,6 +11,9 @@ from cityw.analysis import data_commands
 from cityw.experiment import commands as experiment_commands
 from cityw.stimuli.errors import CitywError
 
+# Typer turns KeyboardInterrupt into this status, and says nothing.
+_CTRL_C = 130
+
 app = typer.Typer(
     help="Run category-learning experiments in PsychoPy and fit models to them.",
     add_completion=False,
@@ -47,7 +50,7 @@ def main() -> None:
     # Typer expands * and ~ for Windows, whose shells do not, but only if it reads the arguments itself.
     arguments = None if sys.argv[1:] else ["--help"]
     try:
-        sys.exit(app(arguments, prog_name="cityw", standalone_mode=False))
+        status = app(arguments, prog_name="cityw", standalone_mode=False)
     except typer.Abort:
         sys.exit("cityw: stopped")
     except typer.TyperException as error:
@@ -55,6 +58,9 @@ def main() -> None:
         sys.exit(2)
     except (CitywError, OSError) as error:
         sys.exit(f"cityw: {error}")
+    if status == _CTRL_C:
+        typer.echo("cityw: stopped with Ctrl-C", err=True)
+    sys.exit(status)
 
 
 if __name__ == "__main__":

@@ -111,6 +111,14 @@ def test_the_usual_ways_to_ask_get_whole_answers(line, start):
     assert "..." not in done.stdout.partition("Commands:")[2]
 
 
+def test_ctrl_c_gets_one_line(command, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("cityw.analysis.data.load.load", interrupt)
+    assert command("analyze d") == (130, "cityw: stopped with Ctrl-C")
+
+
 def test_wildcards_work_in_windows_shells(command, monkeypatch):
     cityw.simulate("sort", "sustain", 2, seed=1, data="d")
     monkeypatch.setattr(typer.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
