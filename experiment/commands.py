@@ -116,6 +116,6 @@ def withdraw(
     for place in files:
         folder.withdraw(place, participant)
     typer.echo(
-        f"{participant} is withdrawn. Delete any other copies too, and make any report again. "
+        f"{participant} is withdrawn. Delete any other copies too, and make any report or export again. "
         f"A replacement can run as {replacement_id(participant, used)}."
     )
