@@ -42,7 +42,7 @@ def test_the_example_model_works_everywhere(tmp_path):
         run(tmp_path, "-m", *shlex.split(line))
     assert pd.read_csv(tmp_path / "results" / "tables" / "comparison.csv")["model"][0] == "averager"
     assert pd.read_csv(tmp_path / "recovery" / "tables" / "confusion.csv")["share"].tolist() == [1, 0, 0, 1]
-    fitted = cityw.fit(cityw.load(tmp_path / "simulated"), tmp_path / "averager.py")
+    fitted = cityw.fit(cityw.load(tmp_path / "averaged"), tmp_path / "averager.py")
     assert fitted["weight"].mean() == pytest.approx(0.5, abs=0.05)
 
 
