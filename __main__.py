@@ -1,6 +1,7 @@
 """The command line."""
 
 import io
+import signal
 import sys
 from typing import Annotated
 
@@ -59,6 +60,8 @@ def main() -> None:
     except (CitywError, OSError) as error:
         sys.exit(f"cityw: {error}")
     if status == _CTRL_C:
+        # Python now waits for any thread that is compiling. One more Ctrl-C ends that, with no traceback.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         typer.echo("cityw: stopped with Ctrl-C", err=True)
     sys.exit(status)
 

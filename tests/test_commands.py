@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import zipfile
@@ -116,7 +117,10 @@ def test_ctrl_c_gets_one_line(command, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("cityw.analysis.data.load.load", interrupt)
+    handlers = {}
+    monkeypatch.setattr(signal, "signal", handlers.__setitem__)
     assert command("analyze d") == (130, "cityw: stopped with Ctrl-C")
+    assert handlers == {signal.SIGINT: signal.SIG_DFL}
 
 
 def test_wildcards_work_in_windows_shells(command, monkeypatch):
