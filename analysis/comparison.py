@@ -20,15 +20,16 @@ from .statistics.intervals import percentiles, with_interval
 _SLIGHT, _SLIGHT_ALONE = 4.0, 10.0
 
 
-def best_model(aic: Floats) -> int:
-    """Return the verdict's column, given AIC shaped (people, models)."""
-    return int(_totals(aic).argmin())
+def best_model(aic: Floats) -> Any:
+    """Return the verdict's column, given AIC shaped (people, models) or (people, studies, models)."""
+    return _totals(aic).argmin(axis=-1)
 
 
 def _totals(aic: Floats) -> Floats:
     """Round away the searches' last digits, so that of models that fit alike the simpler, earlier one leads."""
     totals = aic.sum(axis=0)
-    return np.where(totals < totals.min() + 0.01, totals.min(), totals)
+    least = totals.min(axis=-1, keepdims=True)
+    return np.where(totals < least + 0.01, least, totals)
 
 
 def rank(aic: Floats, resampled: Floats) -> dict[str, Any]:

@@ -91,8 +91,8 @@ class Cohort:
 
 def check_count(what: str, count: int, most: int) -> None:
     """Refuse a simulation of no size, or one far beyond any lab's need."""
-    if not 1 <= count <= most:
-        raise CitywError(f"{what} must be from 1 to {most:,}, not {count:,}")
+    if count not in range(1, most + 1):
+        raise CitywError(f"{what} must be from 1 to {most:,}, not {count!r}")
 
 
 def generator(seed: int | None, *stream: int) -> np.random.Generator:

@@ -13,6 +13,7 @@ from .problem import COARSE_STEP, FINE_STEP, Problem, Slope
 _SCREENED, _STARTS, _STEPS = 48, 4, 100
 # Sampled values of the early parameters: at first, and in each round of refinement.
 _SAMPLED, _ROUNDS, _LEADERS, _CHILDREN = 128, 7, 8, 8
+_POPULATION, _GENERATIONS = 128, 60
 
 
 class Found(NamedTuple):
@@ -32,6 +33,16 @@ class Found(NamedTuple):
     def joined(self, other: "Found") -> "Found":
         """Return the candidates of both."""
         return Found(np.hstack([self.points, other.points]), np.hstack([self.loss, other.loss]))
+
+    def or_children(self, children: "Found") -> "Found":
+        """Let each candidate compete with its own run of children only, so that one peak cannot crowd out the rest."""
+        count, width = self.loss.size, self.points.shape[2]
+        parents, own = (
+            Found(each.points.reshape(count, -1, width), each.loss.reshape(count, -1))
+            for each in (self, children)
+        )
+        heads = parents.joined(own).best()
+        return Found(heads.points.reshape(self.points.shape), heads.loss.reshape(self.loss.shape))
 
 
 def spread_evenly(count: int, dimensions: int, skip: int = 0) -> Floats:
@@ -92,35 +103,44 @@ def search(problem: Problem, starts: Floats, effort: float = 1.0) -> Found:
     points[..., early : early + late] = spread_evenly(points.shape[1], late)
     screened = Found(*problem.screen(points)).best(1 if early else max(1, round(_STARTS * effort)))
     found = descend(problem, np.hstack([starts, screened.points]), round(_STEPS * max(effort, 1)))
-    return _sample_early(problem, found.best(), effort) if early else found.best()
+    return (_evolve if early > 1 else _close_in)(problem, found.best(), effort) if early else found.best()
 
 
-def _sample_early(problem: Problem, best: Found, effort: float) -> Found:
-    """Search parameters that the loss is jagged in: sample them evenly, then ever closer to the leaders."""
-    early = len(problem.early)
-    effort *= min(early, 3) ** 2
-    count, leaders = round(_SAMPLED * effort), max(2, round(_LEADERS * effort**0.5))
-    children = max(2, round(_CHILDREN * effort**0.5))
+def _sample_early(problem: Problem, best: Found, count: int, kept: int) -> Found:
+    """Try evenly spread values of the parameters that the loss is jagged in, and keep the best."""
     points = best.points.repeat(count, axis=1)
-    points[..., :early] = spread_evenly(count, early)
-    found = best.joined(descend(problem, points, 4)).best(leaders)
-    radius = 1.5 * count ** (-1 / early)
+    points[..., : len(problem.early)] = spread_evenly(count, len(problem.early))
+    return best.joined(descend(problem, points, 4)).best(kept)
+
+
+def _close_in(problem: Problem, best: Found, effort: float) -> Found:
+    """Search one jagged parameter, by sampling ever closer to the leaders."""
+    count, children = round(_SAMPLED * effort), max(2, round(_CHILDREN * effort**0.5))
+    found, radius = _sample_early(problem, best, count, max(2, round(_LEADERS * effort**0.5))), 1.5 / count
     for n in range(_ROUNDS):
         points = found.points.repeat(children, axis=1)
-        around = 2 * spread_evenly(points.shape[1], early, skip=1 + n * points.shape[1]) - 1
-        points[..., :early] = np.clip(points[..., :early] + radius * around, 0, 1)
-        tried = descend(problem, points, 2 if n < 2 else 1)
-        # Each leader competes with its own children first, so that one peak cannot crowd out the rest.
-        rows, width = len(points) * found.loss.shape[1], points.shape[2]
-        families = Found(found.points.reshape(rows, 1, width), found.loss.reshape(rows, 1))
-        heads = families.joined(
-            Found(tried.points.reshape(rows, -1, width), tried.loss.reshape(rows, -1))
-        ).best()
-        found = Found(heads.points.reshape(found.points.shape), heads.loss.reshape(found.loss.shape))
-        found, radius = found.best(max(2, round(0.75 * found.loss.shape[1]))), radius * 0.4 ** (1 / early)
-    found = descend(problem, found.points)
-    # Between its jumps the loss is smooth, and in several dimensions sampling alone ends short of the bottom.
-    return (descend(problem, found.points, 30, stride=FINE_STEP) if early > 1 else found).best()
+        around = 2 * spread_evenly(points.shape[1], 1, skip=1 + n * points.shape[1]) - 1
+        points[..., :1] = np.clip(points[..., :1] + radius * around, 0, 1)
+        found = found.or_children(descend(problem, points, 2 if n < 2 else 1))
+        found, radius = found.best(max(2, round(0.75 * found.loss.shape[1]))), radius * 0.4
+    return descend(problem, found.points).best()
+
+
+def _evolve(problem: Problem, best: Found, effort: float) -> Found:
+    """Search several jagged parameters, by differential evolution with a population that shrinks."""
+    size, generations = round(_POPULATION * effort**0.5), round(_GENERATIONS * effort**0.5)
+    found = _sample_early(problem, best, round(6 * _POPULATION * effort), size)
+    random = np.random.default_rng(0)  # every row gets the same numbers, so none depends on the others
+    for generation in range(generations):
+        points, count = found.points, found.loss.shape[1]
+        leader = points[:, random.integers(max(2, count // 4), size=count)]
+        difference = points[:, random.permutation(count)] - points[:, random.permutation(count)]
+        moves = random.uniform(0.3, 1, (count, 1)) * (random.random(points.shape[1:]) < 0.8)
+        children = np.clip(points + moves * (leader - points + difference), 0, 1)
+        found = found.or_children(descend(problem, children, 1))
+        found = found.best(max(8, round(size * (1 - generation / generations) ** 2)))
+    # Between its jumps the loss is smooth, and sampling alone ends short of the bottom.
+    return descend(problem, descend(problem, found.best(2).points).points, 30, stride=FINE_STEP).best()
 
 
 def search_broadly(problem: Problem, start: Floats) -> Found:

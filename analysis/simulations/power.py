@@ -17,6 +17,7 @@ from ...experiment.simulate import check_count, generator
 from ...models.arrays import Floats
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import ANIMALS, CITY_W, TASK_TITLES
+from ..comparison import best_model
 from ..progress import stage
 from ..report.output import Block, Result
 from ..report.table import Table, numbers, words
@@ -140,7 +141,7 @@ def power(
 
 
 def _right_verdict(model: int, studies: list[Floats]) -> Any:
-    return np.concatenate(studies).sum(axis=0).argmin(axis=-1) == model
+    return best_model(np.concatenate(studies)) == model
 
 
 def _detected(studies: list[Floats]) -> Any:
