@@ -8,7 +8,7 @@ import numpy as np
 from ...models.arrays import Booleans, Floats
 from ...models.base import Model
 from ...models.compiled import cores, on_all_cores
-from ...models.encoding import Encoded, take
+from ...models.encoding import Encoded, SixTypes, take
 from ...models.responses import expected
 from ...stimuli.trial import ANIMALS, CITY_W
 from .losses import CHOICES, RATINGS
@@ -16,6 +16,8 @@ from .problem import Problem
 from .search import Found, search
 
 FOLDS = 5
+# People in a batch, with no, one or several jagged parameters.
+_BATCH = (128, 12, 4)
 # In the animals task a lapse rate does what a lower d does. Fitting both rewards a model for noise in its predictions.
 ANIMALS_LAPSE = 0.02
 
@@ -32,6 +34,13 @@ class Responses:
     def take(self, people: object) -> "Responses":
         """Return the same for some of the people."""
         return take(self, people)
+
+    def trimmed(self) -> "Responses":
+        """Drop the padding that only other people needed. In the six types, sessions differ tenfold in length."""
+        if not isinstance(self.data, SixTypes):
+            return self
+        # Whole vectors, so that sums are rounded alike however much is dropped.
+        return take(self, np.s_[:, : -(-(self.data.rows >= 0).sum(axis=1).max() // 16) * 16])
 
 
 @dataclass(frozen=True)
@@ -99,16 +108,19 @@ def fit_people(
 ) -> PersonFits:
     """Fit each person. A person's result does not depend on who else is fitted, or on the number of cores."""
     problem, people = person_problem(responses, model, hold), len(responses.observed)
-    # Batches bound the memory that the candidates' predictions take.
-    most = max(1, round((12 / len(problem.early) ** 2 if problem.early else 128) / effort))
-    batches = np.array_split(np.arange(people), min(people, cores() * -(-people // (most * cores()))))
+    # Batches bound the memory that the candidates' predictions take. Those with the most trials go first.
+    most = max(1, round(_BATCH[min(len(problem.early), 2)] / effort))
+    order = np.argsort(-(responses.data.rows >= 0).sum(axis=1), kind="stable")
+    batches = np.array_split(order, min(people, cores() * -(-people // (most * cores()))))
 
     def fit_batch(rows: object) -> Found:
-        found = _fit(responses.take(rows), model, hold, effort)
+        found = _fit(responses.take(rows).trimmed(), model, hold, effort)
         advance(len(found.loss) / people)
         return found
 
-    points, loss = map(np.concatenate, zip(*on_all_cores(fit_batch, batches), strict=True))
+    points, loss = (
+        np.concatenate(each)[order.argsort()] for each in zip(*on_all_cores(fit_batch, batches), strict=True)
+    )
     return PersonFits(problem, points, -loss[:, 0])
 
 

@@ -73,8 +73,12 @@ def run(
         if threads == 1
         else min(-(-learners // threads), LANES * max(1, learners // (8 * threads * LANES)))
     )
-    on_all_cores(
-        lambda n: run_batches(job, new_batch(job), record, n, min(n + step, learners)),
-        range(0, learners, step),
-    )
+    starts = iter(range(0, learners, step))
+
+    def work(_: int) -> None:
+        batch = new_batch(job)
+        while (first := next(starts, None)) is not None:
+            run_batches(job, batch, record, first, min(first + step, learners))
+
+    on_all_cores(work, range(threads))
     return record

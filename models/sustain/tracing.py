@@ -8,11 +8,13 @@ from numpy.typing import ArrayLike
 
 from ...stimuli.errors import CitywError, choose
 from ..arrays import Floats, Integers
+from ..compiled import on_all_cores
 from .learners import run
 from .model import RULES, UNIFIED, UNSUPERVISED, Sustain
 
 MOST_CODES = 127
 MOST_TRIALS = 200_000_000
+_PART = 500_000  # codes that a thread checks at once
 
 
 @dataclass(frozen=True)
@@ -109,9 +111,16 @@ def _codes(name: str, given: ArrayLike, shape: str) -> Integers:
         raise CitywError(
             f"{name} has more than the limit of {MOST_TRIALS:,} trials: trace fewer learners at a time"
         )
-    # One pass finds both negative codes and large ones, as either sets a high bit.
-    if not 0 <= np.bitwise_or.reduce(codes, axis=None) <= MOST_CODES:
+    small = np.empty(codes.shape, np.int8)
+
+    def narrow(part: slice) -> bool:
+        small[part] = codes[part]
+        # One pass finds both negative codes and large ones, as either sets a high bit.
+        return bool(0 <= np.bitwise_or.reduce(codes[part], axis=None) <= MOST_CODES)
+
+    step = max(1, len(codes) * _PART // codes.size)
+    if not all(on_all_cores(narrow, [slice(n, n + step) for n in range(0, len(codes), step)])):
         raise CitywError(
             f"{name} must be codes from 0 to {MOST_CODES}, but run from {codes.min()} to {codes.max()}"
         )
-    return np.ascontiguousarray(codes, np.int8)
+    return small

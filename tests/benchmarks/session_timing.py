@@ -26,7 +26,10 @@ TRIAL_SCREENS = (*WATCHED, "rating", "choice", "classification", "sort")
 
 
 def resident_mb(run):
-    return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{run.process.pid}/status").read_text())[1]) / 1000
+    return (
+        int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{run.process.pid}/status").read_text("utf-8"))[1])
+        / 1000
+    )
 
 
 def first_screen_seconds(display, folder):

@@ -25,6 +25,12 @@ from cityw.models.sustain import trace
 CHECKOUT = Path(__file__).parents[2]
 SHARED = CHECKOUT.parent / "shared"
 REFERENCE_SPEED = 2.6e6
+MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def seed():
@@ -40,21 +46,15 @@ def seconds(work):
 def command(*words, **environment):
     """Return a command's time and, in MB, the peak memory of its largest process."""
     environment = {**os.environ, **environment, "PYTHONDONTWRITEBYTECODE": ""}
-    start = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, "-m", "cityw", *map(str, words)],
-        env=environment,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    ) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, f"cityw {words} failed"
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
+    # A child's peak memory starts at its parent's, so a small process stands between.
+    words = [sys.executable, "-c", MEASURE, sys.executable, "-m", "cityw", *map(str, words)]
+    taken, kilobytes = subprocess.run(words, env=environment, capture_output=True, check=True).stdout.split()
+    return float(taken), int(kilobytes) / 1024
 
 
 def load_yardstick(path, levels=2):
     """The yardstick is written for two values an attribute, so widen it for more."""
-    source = path.read_text().replace("attributes, 2)", f"attributes, {levels})")
+    source = path.read_text("utf-8").replace("attributes, 2)", f"attributes, {levels})")
     names = {"__name__": "yardstick"}
     exec(source.replace("for value in range(2)", f"for value in range({levels})"), names)
     return names
@@ -90,7 +90,7 @@ def kernel_ratios(path):
                 given[1].size / plain(*given),
                 *(on_threads(n, lambda given=given: trace(*given)) for n in (1, numba.get_num_threads())),
             )
-            for _ in range(3)
+            for _ in range(5)
         ]
         theirs, one, every = np.min(runs, axis=0)
         print(
@@ -129,7 +129,7 @@ def cases(scratch):
         return min(command(*words) for _ in range(3))
 
     real = SHARED / "real" / "nosofsky_1994_trials.csv"
-    pilot = next((CHECKOUT / "tests" / "fixtures").glob("*/**/*_city-w.csv"))
+    pilot = CHECKOUT / "tests" / "fixtures" / "format-1" / "data" / "pilot-1_city-w.csv"
     yield (
         "the first `demo`, compilation included",
         60,
