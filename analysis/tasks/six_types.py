@@ -93,6 +93,10 @@ class SixTypesSummary(Summary):
         self, models: Mapping[str, Model], group: Mapping[str, GroupFit], own: Mapping[str, Floats], seed: int
     ) -> Tables:
         """Return the group's curves beside the models', and each person's."""
+        self.notes.append(
+            "Six types: a person's own fit can end short of the optimum, more often under the unified rule. "
+            "Read the verdict beside the group fits."
+        )
         groups, blocks = self.sample.groups, np.arange(1, self.blocks + 1)
         curves = [
             {"condition": name, "block": blocks, "source": OBSERVED}
