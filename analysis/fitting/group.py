@@ -13,7 +13,7 @@ from ...models.base import Model, Responder, Use
 from ...models.compiled import on_all_cores
 from ...models.encoding import Encoded
 from ..statistics.intervals import percentiles, ratio
-from .flags import AT_BOUND, HELD, UNIDENTIFIED, at_bound, identified
+from .flags import AT_BOUND, HELD, UNIDENTIFIED, at_bound, covers_most, identified
 from .losses import SQUARES
 from .problem import COARSE_STEP, Problem
 from .search import descend, search, search_broadly
@@ -46,8 +46,10 @@ class Cells:
     orders: Orders
     # Heit's method: from cell means (samples, cells), the first block's congruent rating and the offset.
     anchors: Callable[[Floats], Floats] | None = None
-    # More orders on which to finish the search, and fresh ones from which to report, where they are simulated.
+    # More orders on which to finish the search, and the most, from which to choose and report, where simulated.
     more_orders: tuple[Orders, Orders] | None = None
+    # A handful of orders, on which the search can afford to try many starts.
+    few_orders: Orders | None = None
 
 
 @dataclass(frozen=True)
@@ -107,17 +109,21 @@ def fit_group(cells: Cells, model: Model, hold: Mapping[str, float], resampled: 
     }
 
     if problem.early:
-        problem = _linearised(problem, best, predicted)
+        orders = cells.more_orders[0] if cells.more_orders else cells.orders
+        problem = _linearised(replace(problem, learn=anchored.learner(orders)), best, predicted)
     replicates, ends = _refit(problem.take(slice(1, None)), best, anchored)
     variances = problem.take([0]).slope(best).variances()[0, 0] * 2 * noise
 
     status = dict.fromkeys(problem.held, HELD) | dict.fromkeys(anchored.tied, "tied to the first block")
     status["offset"] = HELD if "offset" in hold else "grand mean - .5"
     for parameter, unit, variance in zip(problem.parameters, best[0, 0], variances, strict=True):
-        status[parameter.name] = AT_BOUND if at_bound(unit) else "fitted"
+        # Where the loss is flat the refits stay where they start, so their spread says nothing.
         if saturated or not identified(variance):
-            status[parameter.name] = UNIDENTIFIED
             ends[parameter.name] = np.array([parameter.low, parameter.high])
+        if covers_most(parameter, ends[parameter.name]):
+            status[parameter.name] = UNIDENTIFIED
+        else:
+            status[parameter.name] = AT_BOUND if at_bound(unit) else "fitted"
     names = [*anchored.use.defaults, "offset"] if cells.anchors else anchored.use.defaults
     rows = [_row(name, values[name], status[name], ends[name]) for name in names]
     sse = float(whole.weight[0] @ (predicted - whole.observed[0]) ** 2)
@@ -161,12 +167,18 @@ def _cell_noise(problem: Problem) -> float:
 
 def _optimum(whole: Problem, cells: Cells, anchored: _Anchored) -> tuple[Floats, Floats]:
     """Return the whole group's best point, and the cells that it predicts."""
-    best = (search_broadly if whole.early else search)(whole, whole.point({})).points
-    if cells.more_orders:
-        larger, fresh = cells.more_orders
-        best = descend(replace(whole, learn=anchored.learner(larger)), best, 4, stride=COARSE_STEP).points
-        whole = replace(whole, learn=anchored.learner(fresh))
-    return best, whole.predict(best)[0, 0]
+    larger, most = cells.more_orders or (cells.orders, cells.orders)
+
+    def on(orders: Orders) -> Problem:
+        return replace(whole, learn=anchored.learner(orders))
+
+    if whole.early:
+        stages = [on(orders) for orders in (cells.few_orders, cells.orders, larger) if orders]
+        # Valleys can be nearly level with each other, so the largest set of orders picks among them.
+        best = descend(on(most), search_broadly(stages, whole.point({})).points, 4).best().points
+    else:
+        best = search(on(larger), whole.point({})).points
+    return best, on(most).predict(best)[0, 0]
 
 
 def _refit(samples: Problem, best: Floats, anchored: _Anchored) -> tuple[Floats, dict[str, Floats]]:

@@ -130,7 +130,7 @@ class Problem:
             for n in moving:
                 is_early, here = n < len(self.early), points[..., n, None]
                 size = stride if is_early else FINE_STEP
-                step = np.where(here + size > 1, -size, size)
+                step = np.where((here + size > 1) | (here + size < 0), -size, size)
                 moved = values | {self.parameters[n].name: self.parameters[n].from_unit(here + step)}
                 predicted[1 + n - first] = (self.learn(self.data, moved) if is_early else respond)(moved)
                 steps.append(step)

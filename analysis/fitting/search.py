@@ -3,17 +3,36 @@
 SciPy's optimisers take one problem a call, and their overhead would be most of the cost of a person's fit.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...models.arrays import Floats
-from .problem import COARSE_STEP, FINE_STEP, Problem, Slope
+from .problem import FINE_STEP, Problem, Slope
 
 _SCREENED, _STARTS, _STEPS = 48, 4, 100
 # Sampled values of the early parameters: at first, and in each round of refinement.
 _SAMPLED, _ROUNDS, _LEADERS, _CHILDREN = 128, 7, 8, 8
 _POPULATION, _GENERATIONS = 128, 60
+
+
+class _Stage(NamedTuple):
+    """Part of a broad search. Numbers of points are for each jagged parameter."""
+
+    walkers: int  # points far from each other that go down their slopes, which suits smooth valleys
+    strides: tuple[float, ...]  # over which each slope is measured in turn, forward or back
+    populations: tuple[int, ...]  # in each generation of the evolution that follows, which suits cliffs
+
+
+_STAGES = (
+    _Stage(5, (0.1, -0.08, 0.05), (18, 17, 16, 15, 14, 13, 12, 11, 10, 9)),
+    _Stage(2, (-0.06, 0.04, -0.04), (5, 5, 4, 4, 3, 3)),
+)
+_STARTS_PER_WALKER, _FINALISTS, _LAST_STRIDES = 16, 3, (0.03, -0.02)
+# How far apart points must be to count as being in different valleys, and not to crowd a population.
+_VALLEY, _CROWD = 0.15, 0.08
+_DAMPINGS = (0.003, 0.1, 2.0)
 
 
 class Found(NamedTuple):
@@ -132,22 +151,62 @@ def _evolve(problem: Problem, best: Found, effort: float) -> Found:
     found = _sample_early(problem, best, round(6 * _POPULATION * effort), size)
     random = np.random.default_rng(0)  # every row gets the same numbers, so none depends on the others
     for generation in range(generations):
-        points, count = found.points, found.loss.shape[1]
-        leader = points[:, random.integers(max(2, count // 4), size=count)]
-        difference = points[:, random.permutation(count)] - points[:, random.permutation(count)]
-        moves = random.uniform(0.3, 1, (count, 1)) * (random.random(points.shape[1:]) < 0.8)
-        children = np.clip(points + moves * (leader - points + difference), 0, 1)
-        found = found.or_children(descend(problem, children, 1))
+        found = _breed(problem, found, random)
         found = found.best(max(8, round(size * (1 - generation / generations) ** 2)))
     # Between its jumps the loss is smooth, and sampling alone ends short of the bottom.
     return descend(problem, descend(problem, found.best(2).points).points, 30, stride=FINE_STEP).best()
 
 
-def search_broadly(problem: Problem, start: Floats) -> Found:
-    """Search a loss that averages many learners, and so is jagged only on a small scale."""
-    points = start.repeat(_SCREENED, axis=1)
-    points[:, 1:, : len(problem.early)] = spread_evenly(_SCREENED - 1, len(problem.early))
-    found = descend(problem, points, 5).best(_STARTS)
-    for steps, kept in ((3, 2), (5, 1), (12, 1)):
-        found = descend(problem, found.points, steps, stride=COARSE_STEP).best(kept)
-    return descend(problem, found.points)
+def _breed(problem: Problem, found: Found, random: np.random.Generator) -> Found:
+    """Run one generation of differential evolution on candidates that are in order, best first."""
+    points, count = found.points, found.loss.shape[1]
+    leader = points[:, random.integers(max(2, count // 4), size=count)]
+    difference = points[:, random.permutation(count)] - points[:, random.permutation(count)]
+    moves = random.uniform(0.3, 1, (count, 1)) * (random.random(points.shape[1:]) < 0.8)
+    children = np.clip(points + moves * (leader - points + difference), 0, 1)
+    return found.or_children(descend(problem, children, 1))
+
+
+def search_broadly(problems: Sequence[Problem], start: Floats) -> Found:
+    """Return the best few optima of one row whose loss averages many learners, and has several valleys.
+
+    `problems` are that loss with ever more learners: the cheap ones try many points, and the last only a few.
+    """
+    *rough, last = problems
+    early, random = len(last.early), np.random.default_rng(0)
+    stages = _STAGES[len(_STAGES) - len(rough) :]
+    points = start.repeat(_STARTS_PER_WALKER * stages[0].walkers * early if stages else _SCREENED, axis=1)
+    # Some starts lie on the bounds, as optima often do.
+    points[:, 1:, :early] = np.clip(1.2 * spread_evenly(points.shape[1] - 1, early) - 0.1, 0, 1)
+    found = descend(problems[0], points, 4)
+    for problem, following, stage in zip(rough, problems[1:], stages, strict=True):
+        walkers = _leaders(found, stage.walkers * early, early, _VALLEY)
+        found = found.joined(_walk(problem, walkers, stage.strides))
+        for size in stage.populations:
+            found = _breed(problem, _leaders(found, size * early, early, _CROWD), random)
+        found = descend(following, found.points, 1)
+    # With no stages before it, the last walk has further to go.
+    strides = _LAST_STRIDES if stages else 2 * _LAST_STRIDES
+    return _walk(last, _leaders(found, _FINALISTS, early, _CROWD), strides)
+
+
+def _leaders(found: Found, count: int, early: int, apart: float) -> Found:
+    """Keep one row's best points, in order. Those near a better one are taken last, so rival valleys survive."""
+    found = found.best(found.loss.size)
+    places, crowded = found.points[0, :, :early], np.zeros(found.loss.size, bool)
+    for n, place in enumerate(places):
+        if not crowded[n]:
+            crowded[n + 1 :] |= np.abs(places[n + 1 :] - place).max(axis=1) < apart
+    kept = np.sort(np.argsort(crowded, kind="stable")[:count])
+    return Found(found.points[:, kept], found.loss[:, kept])
+
+
+def _walk(problem: Problem, found: Found, strides: Sequence[float]) -> Found:
+    """For each stride, measure the slope over it, and take the best of a long, a middling and a short step."""
+    shape = found.loss.shape
+    for stride in strides:
+        here = problem.slopes(found.points, 0, stride)(found.points, np.ones(shape, bool))
+        steps = [_step(found.points, here, np.full(shape, damping))[0] for damping in _DAMPINGS]
+        children = np.stack(steps, axis=2).reshape(shape[0], -1, found.points.shape[2])
+        found = Found(found.points, here.loss).or_children(descend(problem, children, 1))
+    return found

@@ -20,8 +20,8 @@ from .base import Summary, Tables, person_sums, stack
 BLOCK = 16
 # The published curves, and the 32 passes that SUSTAIN's authors simulated, end here.
 FITTED_BLOCKS = 16
-# Simulated learners of each type: in the search, at its end, and for the reported curve.
-_SEARCH, _FINISH, _REPORT = 100, 300, 1000
+# Simulated learners of each type: to try many starts, in the search, at its end, and for the reported curve.
+_SCREEN, _SEARCH, _FINISH, _REPORT = 12, 48, 160, 2400
 _PASS = len(SIX_TYPES_ITEMS)
 _CRITERION_RUN = SixTypesSettings().criterion * _PASS
 
@@ -87,7 +87,8 @@ class SixTypesSummary(Summary):
         blocks = min(self.blocks, FITTED_BLOCKS)
         fitted = np.tile(np.arange(self.blocks) < blocks, len(groups))
         more = orders(_FINISH, blocks), orders(_REPORT, self.blocks)
-        return Cells(self.sample.task, people, fitted, orders(_SEARCH, blocks), more_orders=more)
+        search, few = orders(_SEARCH, blocks), orders(_SCREEN, blocks)
+        return Cells(self.sample.task, people, fitted, search, more_orders=more, few_orders=few)
 
     def tables(
         self, models: Mapping[str, Model], group: Mapping[str, GroupFit], own: Mapping[str, Floats], seed: int
