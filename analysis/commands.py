@@ -34,7 +34,7 @@ Assignments = Annotated[
     typer.Option("--set", metavar="NAME=VALUE", help="A parameter's value. May be repeated."),
 ]
 Spread = Annotated[
-    float, typer.Option(metavar="X", help="How much parameters vary between people: 0.4 is about 40%.")
+    float, typer.Option(metavar="X", help="How much parameters vary between people: 1 is like Heit's.")
 ]
 Noise = Annotated[
     float, typer.Option(metavar="X", help="The standard deviation of ratings, on a scale from 0 to 1.")
@@ -172,7 +172,7 @@ def recover(
         ),
     ] = None,
     noise: Noise = 0.2,
-    spread: Spread = 0.4,
+    spread: Spread = 1.0,
     study: Study = None,
     seed: Seed = 0,
     workers: Workers = None,
@@ -208,7 +208,7 @@ def power(
         int, typer.Option(metavar="N", help="People to simulate from each model and condition.")
     ] = 480,
     noise: Noise = 0.2,
-    spread: Spread = 0.4,
+    spread: Spread = 1.0,
     study: Study = None,
     seed: Seed = 0,
     workers: Workers = None,

@@ -1,95 +1,103 @@
-"""One verdict for each task.
-
-Models are ranked by AIC summed over people. Summed BIC charges so much for a third parameter that it
-seldom finds the integration model when that made the data; AIC passes the recovery test.
-"""
+"""Ranking the models and baselines by their evidence."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..models import Model
-from ..models.arrays import Floats
-from .report.text import listed, percent
+from ..models.arrays import Booleans, Floats
 from .statistics.frequencies import model_frequencies
-from .statistics.intervals import percentiles, with_interval
+from .statistics.intervals import FEWEST_TO_RESAMPLE, Estimate, ratio, with_interval
 
-# Differences in AIC below these separate nothing: with, and without, enough people to resample.
-_SLIGHT, _SLIGHT_ALONE = 4.0, 10.0
-
-
-def best_model(aic: Floats) -> Any:
-    """Return the verdict's column, given AIC shaped (people, models) or (people, studies, models)."""
-    return _totals(aic).argmin(axis=-1)
+# Differences in AIC below these separate nothing: with, and without, enough people for an interval.
+SLIGHT, _SLIGHT_ALONE = 4.0, 10.0
 
 
-def _totals(aic: Floats) -> Floats:
-    """Round away the searches' last digits, so that of models that fit alike the simpler, earlier one leads."""
-    totals = aic.sum(axis=0)
-    least = totals.min(axis=-1, keepdims=True)
-    return np.where(totals < least + 0.01, least, totals)
+@dataclass(frozen=True)
+class Ranking:
+    """`aic` holds each person's share of each model's AIC, shaped (people, models) or (people, studies, models)."""
 
+    models: Mapping[str, Model]
+    aic: Floats
 
-def rank(aic: Floats, resampled: Floats) -> dict[str, Any]:
-    """Return each model's rank and its uncertainty. `resampled` holds the bootstrap samples of people."""
-    best, totals = best_model(aic), resampled @ aic
-    behind = _totals(aic) - _totals(aic)[best]
-    ends = percentiles(totals - totals[:, [best]])
-    wins = np.bincount(totals.argmin(axis=1), minlength=len(behind)) / len(totals) if len(totals) else np.nan
-    frequencies = model_frequencies(-aic / 2)
-    return {
-        "rank": behind.argsort(kind="stable").argsort() + 1,
-        **with_interval("delta_aic", behind, ends),
-        "bootstrap_wins": wins,
-        "separated": (ends[0] > 0) & (behind >= _SLIGHT) if len(totals) else behind >= _SLIGHT_ALONE,
-        "frequency": frequencies.expected,
-        "protected_exceedance": frequencies.protected_exceedance,
-    }
+    @cached_property
+    def lead(self) -> Estimate:
+        """Return how far each model is ahead of each other, shaped (..., leader, rival)."""
+        people, totals = len(self.aic), self.aic.sum(axis=0)
+        # A person's own level cancels in every difference, and taking it out first keeps the sums accurate.
+        relative = self.aic - self.aic.min(axis=-1, keepdims=True)
+        centred = np.moveaxis(relative - relative.mean(axis=0), 0, -1)
+        products = centred @ centred.swapaxes(-1, -2)
+        squares = np.einsum("...ii->...i", products)
+        scatter = (squares[..., None] + squares[..., None, :] - 2 * products).clip(0)
+        return Estimate(
+            totals[..., None, :] - totals[..., None], np.sqrt(ratio(scatter * people, people - 1)), people - 1
+        )
 
+    @cached_property
+    def beats(self) -> Booleans:
+        """Say which leads are both large and reliable over people, shaped (..., leader, rival)."""
+        if len(self.aic) < FEWEST_TO_RESAMPLE:
+            return np.asarray(self.lead.value >= _SLIGHT_ALONE)
+        return np.asarray((self.lead.value >= SLIGHT) & (self.lead.columns("lead")["lead_low"] > 0))
 
-def verdict(comparison: pd.DataFrame, titles: Mapping[str, str], people: int) -> str:
-    """Say in words what one task's ranked comparison shows."""
-    best, *others = comparison.sort_values("rank").to_dict("records")
-    name, rivals = titles[best["model"]], [titles[row["model"]] for row in others if not row["separated"]]
-    if not others:
-        return f"Only one model was fitted: {name}."
-    if rivals:
-        words = f"{name} ranks first, but these data cannot separate it from {listed(rivals, 'or')}."
-    else:
-        words = f"{name} fits best, {others[0]['delta_aic']:,.1f} AIC ahead of {titles[others[0]['model']]}."
-    if np.isnan(best["bootstrap_wins"]):
-        few = "one person" if people == 1 else "so few people in a condition"
-        return f"{words} With {few} there is no bootstrap, and the ranking is often wrong."
-    wins = percent(best["bootstrap_wins"])
-    return f"{words} It is first in {wins} of bootstrap samples of the {people} participants."
+    @cached_property
+    def best(self) -> Any:
+        """Return the place of the lowest AIC, among the models that beat any simpler one inside them."""
+        totals, kinds = self.aic.sum(axis=0), [type(model) for model in self.models.values()]
+        for place, model in enumerate(self.models.values()):
+            if model.contains and model.contains[0] in kinds:
+                simpler = kinds.index(model.contains[0])
+                # It stands just behind the simpler model, but keeps its place ahead of the others.
+                needless = ~self.beats[..., place, simpler] & (totals[..., place] == totals.min(axis=-1))
+                totals[..., simpler] = np.where(needless, totals[..., place] - 1, totals[..., simpler])
+        return totals.argmin(axis=-1)
 
+    @cached_property
+    def decided(self) -> Any:
+        """Say whether the best is separated from every other."""
+        beaten = self.beats.sum(axis=-1)
+        return np.take_along_axis(beaten, self.best[..., None], axis=-1)[..., 0] == len(self.models) - 1
 
-def misses(patterns: pd.DataFrame, best: str, models: Mapping[str, Model]) -> str:
-    """Say which of the people's patterns the best model gets wrong, as a ranking alone would hide that."""
-    missed = patterns.loc[(patterns["source"] == best) & (patterns["result"] == "wrong"), "pattern"]
-    words = ""
-    for pattern in missed:
-        right = patterns.loc[(patterns["pattern"] == pattern) & (patterns["result"] == "right"), "source"]
-        who = listed(models[name].title for name in right) or "no model"
-        words += f" It misses a pattern that the people show ({pattern}), which is predicted by {who}."
-    return words
+    def table(self, resampled: Floats) -> pd.DataFrame:
+        """Return one study's ranking. `resampled` holds the bootstrap samples of its people."""
+        best, totals = int(self.best), resampled @ self.aic
+        behind = Estimate(self.lead.value[best], self.lead.error[best], self.lead.df).columns("delta_aic")
+        if len(self.aic) < FEWEST_TO_RESAMPLE:
+            behind = with_interval("delta_aic", behind["delta_aic"], [np.nan, np.nan])
+        order = np.where(np.arange(len(self.models)) == best, -np.inf, behind["delta_aic"])
+        wins = (
+            np.bincount(totals.argmin(axis=1), minlength=len(order)) / len(totals) if len(totals) else np.nan
+        )
+        frequencies = model_frequencies(-self.aic / 2)
+        columns = {
+            "model": list(self.models),
+            "rank": order.argsort(kind="stable").argsort() + 1,
+            **behind,
+            "bootstrap_wins": wins,
+            "separated": self.beats[best],
+            "frequency": frequencies.expected,
+            "protected_exceedance": frequencies.protected_exceedance,
+        }
+        return pd.DataFrame(columns)
 
+    def needless(self, name: str) -> dict[str, float]:
+        """Return the values that turn a model into the simpler one inside it, unless it beats that one."""
+        contains = self.models[name].contains
+        for other, model in self.models.items():
+            if contains and type(model) is contains[0] and not self.side_beats((name,), (other,)):
+                return dict(contains[1])
+        return {}
 
-def tables(fits: pd.DataFrame, models: Mapping[str, Model], resampled: Floats) -> dict[str, pd.DataFrame]:
-    """Return the comparison and the verdict, from a row for each model and participant."""
-    names, included = list(models), fits[fits["included"]]
-    totals = included.assign(squares=included["n"] * included["cv_rmse"] ** 2).groupby("model", sort=False)
-    table = totals[["log_likelihood", "aic", "bic"]].sum()
-    table["cv_rmse"] = np.sqrt(totals["squares"].sum() / totals["n"].sum())
-    aic, everyones = (each["aic"].to_numpy().reshape(len(names), -1).T for each in (included, fits))
-    table = table.assign(k=totals["k"].first(), **rank(aic, resampled)).reset_index().sort_values("rank")
-    summary = {
-        "participants": len(aic),
-        "best": names[best_model(aic)],
-        "best_with_everyone": names[best_model(everyones)],
-        "verdict": verdict(table, {name: model.title for name, model in models.items()}, len(aic)),
-    }
-    first = ["model", "rank", "k"]
-    return {"comparison": table[[*first, *table.columns.drop(first)]], "verdicts": pd.DataFrame([summary])}
+    def first_of(self, names: tuple[str, ...]) -> int:
+        """Return the place of the lowest AIC among some of the models, in one study."""
+        places = [list(self.models).index(name) for name in names]
+        return places[int(self.aic.sum(axis=0)[places].argmin())]
+
+    def side_beats(self, side: tuple[str, ...], other: tuple[str, ...]) -> bool:
+        """Say whether the best of some models beats the best of some others, in one study."""
+        return bool(self.beats[self.first_of(side), self.first_of(other)])

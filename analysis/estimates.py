@@ -1,65 +1,79 @@
-"""Fitted parameters as tables."""
+"""A model's population and its people, as tables."""
 
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
-from .fitting.flags import at_bound, identified
-from .fitting.hierarchy import FEWEST_PEOPLE, fit_population
-from .fitting.people import PersonFits
+from ..models.arrays import Booleans, Floats
+from .fitting.evidence import Evidence
+from .fitting.population import PopulationFit
 from .statistics.intervals import Z, with_interval
-from .tasks.base import Tables, stack
+from .tasks.base import stack
+
+FEWEST_FOR_POPULATION = 5
+# On the search scale, an estimate this near an end is at its bound.
+_NEAR_BOUND = 0.01
+# A person's trials identify a parameter if they leave less than this share of the population's variance.
+_NARROWED = 0.8
 
 
-def fit_statistics(fits: PersonFits) -> dict[str, Any]:
-    """Return each person's n, number of free parameters, log likelihood, AIC and BIC."""
+def person_aic(evidence: Evidence, people: int) -> Floats:
+    """Return each person's share of the AIC of a study of so many people."""
+    return 2 * evidence.k / people - 2 * evidence.people.log_evidence
+
+
+def participant_fits(evidence: Evidence, answers: Any, included: Booleans) -> dict[str, Any]:
+    """Return each person's evidence. AIC and BIC are shared out, so that those of the included sum to the study's."""
+    people, log_evidence = int(included.sum()), evidence.people.log_evidence
     return {
-        "n": fits.problem.weight.sum(axis=1).astype(int),
-        "k": len(fits.problem.free),
-        "log_likelihood": fits.log_likelihood,
-        "aic": fits.aic,
-        "bic": fits.bic,
+        "included": included,
+        "n": answers,
+        "k": evidence.k,
+        "log_likelihood": log_evidence,
+        "aic": person_aic(evidence, people),
+        "bic": evidence.k * np.log(people) / people - 2 * log_evidence,
+        "cv_rmse": np.sqrt(evidence.people.held_out_error),
+        "off_task": 1 - evidence.people.on_task,
     }
 
 
-def own_estimates(fits: PersonFits) -> dict[str, dict[str, Any]]:
-    """Return each free parameter's estimates, Wald intervals on the search scale, and flags."""
-    points, variances = fits.points[:, 0], fits.problem.slope(fits.points).variances()[:, 0]
-    estimates = {}
-    for n in fits.problem.free:
-        parameter, unit, margin = fits.problem.parameters[n], points[:, n], Z * np.sqrt(variances[:, n])
-        low, high = (parameter.from_unit(end.clip(0, 1)) for end in (unit - margin, unit + margin))
-        estimates[parameter.name] = {
-            "estimate": parameter.from_unit(unit),
-            "low": low,
-            "high": high,
-            "at_bound": at_bound(unit),
-            "identified": identified(variances[:, n]),
-        }
-    return estimates
-
-
-def parameter_tables(fits: PersonFits, participants: Any) -> Tables:
-    """Return each person's parameters and, with enough people, the population's."""
-    own, rows = own_estimates(fits), []
-    population = fit_population(fits) if len(participants) >= FEWEST_PEOPLE and own else None
-    for n in fits.problem.free:
-        parameter = fits.problem.parameters[n]
-        own[parameter.name]["hierarchical"] = (
-            parameter.from_unit(population.points[:, n]) if population else np.nan
+def participant_parameters(fit: PopulationFit, participants: Any) -> pd.DataFrame:
+    """Return each person's posterior median and 95% interval."""
+    parts = []
+    for n, (name, quantiles) in enumerate(fit.values(fit.people.quantiles).items()):
+        median, low, high = quantiles.T
+        parts.append(
+            {
+                "participant": participants,
+                "parameter": name,
+                "estimate": median,
+                "low": low,
+                "high": high,
+                "at_bound": special.ndtr(-np.abs(fit.people.quantiles[:, 0, n])) < _NEAR_BOUND,
+                "identified": fit.people.covariance[:, n, n] < _NARROWED * fit.population.spread[n] ** 2,
+                "hierarchical": median,
+            }
         )
-        if population:
-            error, spread = (
-                Z * each[n] * np.array([-1, 1]) for each in (population.error, population.spread)
-            )
-            centre, ends, people = (
-                parameter.from_unit(np.clip(population.mean[n] + each, 0, 1)) for each in (0, error, spread)
-            )
-            between = {"people_low": people[0], "people_high": people[1]}
-            rows.append({"parameter": parameter.name} | with_interval("centre", centre, ends) | between)
-    each = [{"participant": participants, "parameter": name} | columns for name, columns in own.items()]
-    return {
-        "participant_parameters": stack(each) if each else pd.DataFrame(),
-        "population": pd.DataFrame(rows),
-    }
+    return stack(parts) if parts else pd.DataFrame()
+
+
+def population_table(fit: PopulationFit, needless: dict[str, float]) -> pd.DataFrame:
+    """Return each parameter's centre, and the range of 95% of people.
+
+    `needless` has the values at which the model becomes a simpler one that it did not beat. They lie at a bound,
+    which no interval on the probit scale can reach, so the interval is stretched to them.
+    """
+    people = len(fit.people.log_evidence)
+    if people < FEWEST_FOR_POPULATION:
+        return pd.DataFrame()
+    (mean, spread), sides = fit.population, np.array([[-1], [1]])
+    ends = fit.values(mean + sides * special.stdtrit(people - 1, 0.975) * fit.mean_errors())
+    between = fit.values(mean + sides * Z * spread)
+    rows = []
+    for name, centre in fit.values(mean).items():
+        reach = [*ends[name], needless.get(name, centre)]
+        row = {"parameter": name} | with_interval("centre", float(centre), (min(reach), max(reach)))
+        rows.append(row | {"people_low": between[name][0], "people_high": between[name][1]})
+    return pd.DataFrame(rows)

@@ -13,10 +13,9 @@ from ..models.responses import expected
 from ..stimuli.errors import CitywError, choose
 from ..stimuli.trial import SORT
 from .data.load import tidy
-from .estimates import fit_statistics, own_estimates
 from .exclusions import NO_RESPONSES
-from .fitting.flags import AT_BOUND, HELD, UNIDENTIFIED
-from .fitting.group import REFITS, fit_group
+from .fitting.flags import AT_BOUND, HELD, UNIDENTIFIED, at_bound, identified
+from .fitting.group import REFITS
 from .fitting.people import fit_people
 from .progress import each_of, stage
 from .sample import Sample, samples
@@ -49,7 +48,7 @@ def simulate(
     seed
         The same seed gives the same trials and responses.
     spread
-        How much parameters vary between people: 0 for not at all, 0.4 for about 40%.
+        How much parameters vary between people: 0 for not at all, 1 for about as much as Heit's people did.
     settings
         A study folder or its settings file, for a design other than the default.
     data
@@ -177,11 +176,23 @@ def fit(
 def _fit_each(sample: Sample, model: Model, hold: dict[str, float], effort: float) -> pd.DataFrame:
     answered = sample.answers() > 0
     fits = fit_people(sample.responses.take(answered), model, hold, effort)
+    problem, variances = fits.problem, fits.problem.slope(fits.points).variances()[:, 0]
     flags: list[list[str]] = [[] for _ in fits.points]
-    for name, each in own_estimates(fits).items():
-        for person in np.flatnonzero(each["at_bound"] | ~each["identified"]):
-            flags[person].append(f"{name} {AT_BOUND if each['at_bound'][person] else UNIDENTIFIED}")
-    columns: dict[str, Any] = {**fits.estimates, **fits.problem.held, **fit_statistics(fits)}
+    for n in problem.free:
+        is_at_bound = at_bound(fits.points[:, 0, n])
+        for person in np.flatnonzero(is_at_bound | ~identified(variances[:, n])):
+            flags[person].append(
+                f"{problem.parameters[n].name} {AT_BOUND if is_at_bound[person] else UNIDENTIFIED}"
+            )
+    columns: dict[str, Any] = {
+        **fits.estimates,
+        **problem.held,
+        "n": problem.weight.sum(axis=1).astype(int),
+        "k": len(problem.free),
+        "log_likelihood": fits.log_likelihood,
+        "aic": fits.aic,
+        "bic": fits.bic,
+    }
     table = pd.DataFrame(columns | {"flags": list(map("; ".join, flags))}, np.flatnonzero(answered))
     return sample.people.dropna(axis=1, how="all").join(table).fillna({"n": 0, "flags": NO_RESPONSES})
 
@@ -189,7 +200,7 @@ def _fit_each(sample: Sample, model: Model, hold: dict[str, float], effort: floa
 def _fit_group(sample: Sample, model: Model, hold: dict[str, float], seed: int) -> pd.DataFrame:
     sample = sample.only(sample.answers() > 0)
     refits = resample(sample.groups.values(), REFITS, generator(seed, 0))
-    result = fit_group(summarise(sample).cells(seed), model, hold, refits)
+    result = summarise(sample).fit_group(model, hold, refits, seed)
     row: dict[str, Any] = {each["parameter"]: each["estimate"] for each in result.rows}
     row |= {"participants": len(sample.people), "cells": result.cells, "sse": result.sse, "rmse": result.rmse}
     row |= {

@@ -16,6 +16,7 @@ from .data.load import load, tidy
 from .data.selection import select, sidecars, study_settings
 from .data.timing import session_timing
 from .exclusions import LEFT_OUT
+from .fitting.evidence import with_baselines
 from .progress import stage
 from .result import Analysis
 from .sample import samples
@@ -68,7 +69,7 @@ def analyze(
     notes = list(trials.attrs.get("notes", ()))
     for sample in samples(chosen.trials):
         fitted = models_for(sample.task, extra)
-        titles |= {name: model.title for name, model in fitted.items()}
+        titles |= {name: model.title for name, model in with_baselines(sample.task, fitted).items()}
         with stage(TASK_TITLES[sample.task], progress) as advance:
             tables, said = analyze_task(sample, fitted, settings, seed, advance)
         notes += said

@@ -1,7 +1,6 @@
 """One task's analysis: exclude, summarise, fit and compare."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,15 +8,17 @@ import pandas as pd
 from ..experiment.settings import Settings
 from ..experiment.simulate import generator
 from ..models import Model
-from ..models.arrays import Booleans, Floats
+from ..models.arrays import Booleans
 from ..stimuli.trial import SORT, TASK_TITLES
-from . import comparison, exclusions
-from .estimates import fit_statistics, parameter_tables
-from .fitting.group import REFITS, GroupFit, fit_group
-from .fitting.people import cross_validated_error, fit_people
+from . import estimates, exclusions, verdict
+from .comparison import Ranking
+from .fitting.evidence import Evidence, weigh, with_baselines
+from .fitting.flags import HELD
+from .fitting.group import REFITS
 from .progress import Advance, each_of, part
 from .sample import Sample
 from .statistics.intervals import resample
+from .statistics.misfit import misfits
 from .study import held_values
 from .summaries import summarise
 from .tasks.base import Summary, Tables
@@ -51,74 +52,117 @@ def analyze_task(
         tables |= summary.tables(models, {}, {}, seed)
     else:
         holds = held_values(settings, loaded.task, models)
-        tables |= _model_tables(_Fitter(everyone, included, summary, models, holds, seed), advance)
-    if patterns := summary.patterns(tables):
-        tables["patterns"], verdicts = pd.DataFrame(patterns), tables["verdicts"]
-        verdicts["verdict"] += comparison.misses(tables["patterns"], verdicts["best"].item(), models)
+        tables |= _model_tables(everyone, included, summary, models, holds, seed, advance)
     return tables, notes + summary.notes
 
 
-@dataclass(frozen=True)
-class _Fitter:
-    """Excluded people are fitted too, so that the verdict can be given both ways. All else leaves them out."""
+def _model_tables(
+    everyone: Sample,
+    included: Booleans,
+    summary: Summary,
+    models: Mapping[str, Model],
+    holds: Mapping[str, Mapping[str, float]],
+    seed: int,
+    advance: Advance,
+) -> Tables:
+    """Excluded people are weighed too, so that the verdict can be given both ways. All else leaves them out."""
+    sample, compared = summary.sample, with_baselines(everyone.task, models)
+    weighed = weigh(everyone.responses, everyone.groups.values(), included, compared, holds, seed)
+    evidence = dict(each_of(weighed, len(compared), part(advance, 0.6)))
+    # An excluded person may have had more trials than any other.
+    trials = sample.responses.observed.shape[1]
+    expected = {name: evidence[name].people.expected[included, :trials] for name in compared}
 
-    everyone: Sample
-    included: Booleans
-    summary: Summary
-    models: Mapping[str, Model]
-    holds: Mapping[str, Mapping[str, float]]
-    seed: int
-
-    def people(self, name: str, advance: Advance) -> tuple[Tables, Floats]:
-        """Return a model's tables of people, and its predictions for the included ones."""
-        responses, model, hold = self.everyone.responses, self.models[name], self.holds[name]
-        fits = fit_people(responses, model, hold, advance=part(advance, 0.5))
-        error = cross_validated_error(responses, model, hold, part(advance, 0.5))
-        ids = self.everyone.people["participant"].to_numpy()
-        columns = {
-            "participant": ids,
-            "included": self.included,
-            **fit_statistics(fits),
-            "cv_rmse": np.sqrt(error),
-        }
-        kept = fits.take(self.included)
-        tables = parameter_tables(kept, ids[self.included]) | {"participant_fits": pd.DataFrame(columns)}
-        # An excluded person may have had more trials than any other.
-        return tables, kept.expected(self.everyone.task)[:, : self.summary.sample.responses.observed.shape[1]]
-
-    def group(self, advance: Advance) -> dict[str, GroupFit]:
-        """Return each model's fit to the group."""
-        cells, groups = self.summary.cells(self.seed), self.summary.sample.groups.values()
-        refits = resample(groups, REFITS, generator(self.seed, 0))
-        if not len(refits):
-            self.summary.notes.append(
-                f"{TASK_TITLES[cells.task]}: intervals of group parameters need three people a condition."
-            )
-
-        names = each_of(self.models, len(self.models), advance)
-        return {name: fit_group(cells, self.models[name], self.holds[name], refits) for name in names}
-
-
-def _model_tables(fitter: _Fitter, advance: Advance) -> Tables:
-    models, summary = fitter.models, fitter.summary
-    people = {name: fitter.people(name, part(advance, 0.6 / len(models))) for name in models}
-    group = fitter.group(part(advance, 0.4))
-    own = {
-        name: tables
-        | {
-            "parameters": pd.DataFrame(group[name].rows),
-            "group_fits": pd.DataFrame(
-                [{"cells": group[name].cells, "sse": group[name].sse, "rmse": group[name].rmse}]
-            ),
-        }
-        for name, (tables, _) in people.items()
+    refits = resample(sample.groups.values(), REFITS, generator(seed, 0))
+    if not len(refits):
+        summary.notes.append(
+            f"{TASK_TITLES[sample.task]}: intervals of group parameters need three people a condition."
+        )
+    group = {
+        name: summary.fit_group(models[name], holds[name], refits, seed, evidence[name].fits[0])
+        for name in each_of(models, len(models), part(advance, 0.4))
     }
-    tables = summary.tables(
-        models, group, {name: predicted for name, (_, predicted) in people.items()}, fitter.seed
-    )
-    for table in next(iter(own.values())):
-        stacked = pd.concat({name: each[table] for name, each in own.items()}, names=["model", None])
+
+    ranking, ids = _ranking(compared, evidence, included), everyone.people["participant"].to_numpy()
+    tables = summary.tables(models, group, {name: expected[name] for name in models}, seed)
+    by_model = {
+        "participant_parameters": {
+            name: estimates.participant_parameters(evidence[name].fits[0], ids[included]) for name in models
+        },
+        "population": {
+            name: estimates.population_table(evidence[name].fits[0], ranking.needless(name))
+            for name in models
+        },
+        "participant_fits": {
+            name: pd.DataFrame(
+                {"participant": ids} | estimates.participant_fits(each, everyone.answers(), included)
+            )
+            for name, each in evidence.items()
+        },
+        "parameters": {name: pd.DataFrame(fit.rows) for name, fit in group.items()},
+        "group_fits": {
+            name: pd.DataFrame(
+                [
+                    {
+                        "cells": fit.cells,
+                        "k": sum(row["status"] != HELD for row in fit.rows),
+                        "sse": fit.sse,
+                        "rmse": fit.rmse,
+                    }
+                ]
+            )
+            for name, fit in group.items()
+        },
+        "absolute_fit": {name: misfits(summary.residuals(expected[name])) for name in compared},
+    }
+    for name, parts in by_model.items():
+        stacked = pd.concat(parts, names=["model", None])
         if len(stacked):
-            tables[table] = stacked.reset_index("model").reset_index(drop=True)
-    resampled = resample(summary.sample.groups.values(), RESAMPLES, generator(fitter.seed, 1))
-    return tables | comparison.tables(tables["participant_fits"], models, resampled)
+            tables[name] = stacked.reset_index("model").reset_index(drop=True)
+    if patterns := summary.patterns(tables, {name: expected[name] for name in models}):
+        tables["patterns"] = pd.DataFrame(patterns)
+
+    resampled = resample(sample.groups.values(), RESAMPLES, generator(seed, 1))
+    tables["comparison"] = _comparison(ranking.table(resampled), tables["participant_fits"])
+    best = tables["comparison"]["model"].iloc[0]
+    with_everyone = _ranking(compared, evidence, np.ones_like(included))
+    row = {
+        "participants": included.sum(),
+        "best": best,
+        "best_with_everyone": list(compared)[with_everyone.best],
+    }
+    tables["verdicts"] = pd.DataFrame(
+        [row | _verdict(tables, by_model["absolute_fit"][best], ranking, summary)]
+    )
+    return tables
+
+
+def _ranking(models: Mapping[str, Model], evidence: Mapping[str, Evidence], people: Booleans) -> Ranking:
+    shares = [estimates.person_aic(evidence[name], int(people.sum()))[people] for name in models]
+    return Ranking(models, np.column_stack(shares))
+
+
+def _comparison(ranked: pd.DataFrame, fits: pd.DataFrame) -> pd.DataFrame:
+    """Add each model's totals over the included people to its rank."""
+    fits = fits[fits["included"]]
+    by_model = fits.assign(squares=fits["n"] * fits["cv_rmse"] ** 2).groupby("model")
+    totals = by_model[["k"]].first().join(by_model[["log_likelihood", "aic", "bic"]].sum())
+    totals["cv_rmse"] = np.sqrt(by_model["squares"].sum() / by_model["n"].sum())
+    return ranked[["model", "rank"]].join(totals, on="model").join(ranked.iloc[:, 2:]).sort_values("rank")
+
+
+def _verdict(tables: Tables, misfit: pd.DataFrame, ranking: Ranking, summary: Summary) -> dict[str, object]:
+    comparison, models = tables["comparison"], ranking.models
+    best = comparison["model"].iloc[0]
+    sentences = verdict.ranking_sentences(comparison, models, len(ranking.aic))
+    if verdict.beats_baselines(comparison, models):
+        sentences += verdict.misfit_sentences(misfit, models[best])
+        if "patterns" in tables:
+            sentences += verdict.pattern_sentences(tables["patterns"], best, models)
+        sentences += verdict.group_sentences(tables["group_fits"], best, models)
+        sentences += summary.answers(ranking)
+    return {
+        "decided": bool(ranking.decided),
+        "adequate": bool(len(misfit) and not misfit["misfit"].any()),
+        "verdict": " ".join(sentences),
+    }

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..models import MODELS, Estimator, Model
+from ..models.baselines import PREFIX
 from ..models.encoding import columns_of, encode
 from ..models.responses import RESPONSE_PARAMETERS
 from ..stimuli.errors import CitywError, choose
@@ -66,7 +67,7 @@ def _tried(model: Model) -> Model:
     needed = ("name", "parameters", *["estimate"] * isinstance(model, Estimator))
     if missing := [name for name in needed if not hasattr(model, name)]:
         raise CitywError(f"{type(model).__name__} lacks {' and '.join(missing)}")
-    if model.name in (*MODELS, OBSERVED):
+    if model.name in (*MODELS, OBSERVED) or model.name.startswith(PREFIX):
         raise CitywError(f"the name {model.name!r} is taken: give the model its own")
     if isinstance(model, Estimator) and "q" not in [parameter.name for parameter in model.parameters]:
         raise CitywError(f"{type(model).__name__} needs a parameter named q, its prior")

@@ -24,6 +24,8 @@ from .session import record
 from .settings import Settings
 
 MOST_PARTICIPANTS = 5000
+# People this varied give about the F values that Heit (1995) reports.
+REALISTIC_SPREAD = 1.0
 _OTHER = {one: other for pair in (SIDES, LABELS) for one, other in (pair, pair[::-1])}
 
 

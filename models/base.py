@@ -79,7 +79,7 @@ class Use:
     free: tuple[str, ...] = ()
     # Parameters that the responder reads afresh. Any other needs learning to run again.
     late: tuple[str, ...] = ()
-    # Those free in one person's fit, where that is fewer than in the group's.
+    # Those that one person's trials can fix alone, where that is fewer. `fit` and `spread` use these.
     personal: tuple[str, ...] | None = None
 
 

@@ -22,6 +22,21 @@ def expected(task: str, prediction: Floats, values: Mapping[str, Any]) -> Floats
     return np.asarray(prediction + values.get("lapse", 0.0) * (0.5 - prediction))
 
 
+def mean_response(task: str, prediction: Floats, values: Mapping[str, Any]) -> Floats:
+    """Like `expected`, but allow for noise: ratings stop at 0 and 1, which draws their mean toward the middle."""
+    if task != CITY_W:
+        return expected(task, prediction, values)
+    mean, noise = prediction + values["offset"], values["noise"]
+    return np.asarray(noise * (_positive_part(mean / noise) - _positive_part((mean - 1) / noise)))
+
+
+def _positive_part(mean: Floats) -> Floats:
+    """Return the mean of max(x, 0), for x normal with a standard deviation of 1."""
+    from scipy.special import ndtr
+
+    return np.asarray(mean * ndtr(mean) + np.exp(-(mean**2) / 2) / np.sqrt(2 * np.pi))
+
+
 def sample(task: str, prediction: Floats, values: Mapping[str, Any], random: np.random.Generator) -> Floats:
     """Draw ratings in whole percents, as proportions; or 1 for a correct choice and 0 for an error."""
     if task == CITY_W:

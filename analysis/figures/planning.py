@@ -17,14 +17,17 @@ _MOST_POINTS = 1000
 def confusion_figure(confusion: pd.DataFrame, titles: Mapping[str, str]) -> Figure:
     """Draw the share of studies from each model that got each verdict."""
     figure, ((axes,),) = new_figure(height=3.3)
-    shares = confusion["share"].to_numpy().reshape(len(titles), -1)
+    made_by, verdicts = (
+        list(map(titles.get, confusion[name].unique())) for name in ("generating", "verdict")
+    )
+    shares = confusion["share"].to_numpy().reshape(len(made_by), -1)
     axes.imshow(shares, cmap="Blues", vmin=0, vmax=1)
     for (row, column), share in np.ndenumerate(shares):
         axes.text(
             column, row, f"{share:.2f}", ha="center", va="center", color="white" if share > 0.6 else INK
         )
-    axes.set_xticks(range(len(titles)), titles.values(), rotation=35, ha="right", rotation_mode="anchor")
-    axes.set_yticks(range(len(titles)), titles.values())
+    axes.set_xticks(range(len(verdicts)), verdicts, rotation=35, ha="right", rotation_mode="anchor")
+    axes.set_yticks(range(len(made_by)), made_by)
     axes.set(xlabel="Verdict", ylabel="Model that made the data")
     return mark(figure, _SIMULATED)
 
@@ -34,6 +37,7 @@ def recovery_figure(pairs: pd.DataFrame, titles: Mapping[str, str]) -> Figure:
     """Draw fitted against true values, for each parameter that varied, with a row for each model."""
     varied = pairs[pairs.groupby(["model", "parameter"])["true"].transform("nunique") > 1]
     pairs = varied if len(varied) else pairs
+    titles = {model: titles[model] for model in pairs["model"].unique()}
     columns = int(pairs.groupby("model")["parameter"].nunique().max())
     width = min(PAGE, 0.4 + 2.1 * max(columns, 1.5))
     figure, panels = new_figure(len(titles), columns, width=width, height=0.2 + 1.7 * len(titles))

@@ -136,3 +136,25 @@ def evaluate(
                 per_unit = scale[row, c, size - 1] * along
                 gradient[row, c, size - 1] += inside * per_unit
                 curvature[row, c, size - 1, size - 1] += inside * per_unit**2
+
+
+@summing_kernel
+def score_trials(code: int, predicted: Floats, observed: Floats, response: Floats, scores: Floats) -> None:
+    """Fill `scores`, shaped like `predicted` (rows, candidates, trials), with each response's log likelihood."""
+    trials = predicted.shape[2]
+    for row in range(len(predicted)):
+        y = observed[row]
+        at_an_end = np.flatnonzero((y <= 0) | (y >= 1))
+        for c in range(predicted.shape[1]):
+            mean, score = predicted[row, c], scores[row, c]
+            if code == _RATINGS:
+                offset, along = response[row, c, 0], 1 / response[row, c, 1]
+                height = math.log(along) - _LOG_ROOT_TAU
+                for t in range(trials):
+                    score[t] = height - 0.5 * ((mean[t] + offset - y[t]) * along) ** 2
+                for t in at_an_end:
+                    score[t] = -_tail((2 * y[t] - 1) * (mean[t] + offset - y[t]) * along)[0]
+            else:
+                lapse = response[row, c, 0]
+                for t in range(trials):
+                    score[t] = log2(abs((1 - lapse) * mean[t] + 0.5 * lapse + y[t] - 1)) / LOG2_E

@@ -1,21 +1,20 @@
 """Maximum-likelihood fits to each person's own trials."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...models.arrays import Booleans, Floats
+from ...models.arrays import Floats, Values
 from ...models.base import Model
 from ...models.compiled import cores, on_all_cores
 from ...models.encoding import Encoded, SixTypes, take
-from ...models.responses import expected
+from ...models.responses import mean_response
 from ...stimuli.trial import ANIMALS, CITY_W
 from .losses import CHOICES, RATINGS
 from .problem import Problem
 from .search import Found, search
 
-FOLDS = 5
 # People in a batch, with no, one or several jagged parameters.
 _BATCH = (128, 12, 4)
 # In the animals task a lapse rate does what a lower d does. Fitting both rewards a model for noise in its predictions.
@@ -34,6 +33,10 @@ class Responses:
     def take(self, people: object) -> "Responses":
         """Return the same for some of the people."""
         return take(self, people)
+
+    def expected(self, predicted: Floats, values: Values) -> Floats:
+        """Return the mean response that people with these predictions and response parameters would give."""
+        return mean_response(self.task, predicted, values)
 
     def trimmed(self) -> "Responses":
         """Drop the padding that only other people needed. In the six types, sessions differ tenfold in length."""
@@ -69,17 +72,11 @@ class PersonFits:
         values = self.problem.values(self.points)
         return {parameter.name: values[parameter.name].ravel() for parameter in self.problem.parameters}
 
-    def take(self, people: Booleans) -> "PersonFits":
-        """Return the fits of some of the people."""
-        return PersonFits(self.problem.take(people), self.points[people], self.log_likelihood[people])
 
-    def expected(self, task: str) -> Floats:
-        """Return each trial's fitted rating or P(correct)."""
-        return expected(task, self.problem.predict(self.points), self.problem.values(self.points))[:, 0]
-
-
-def person_problem(responses: Responses, model: Model, hold: Mapping[str, float]) -> Problem:
-    """Return the problem of fitting a model to each person."""
+def person_problem(
+    responses: Responses, model: Model, hold: Mapping[str, float], free: tuple[str, ...] | None = None
+) -> Problem:
+    """Return the problem of fitting a model to each person: in `free`, or in what one person's trials can fix."""
     use, loss = model.use(responses.task), RATINGS if responses.task == CITY_W else CHOICES
     hold = {"lapse": ANIMALS_LAPSE, **hold} if responses.task == ANIMALS else hold
     shared = tuple(
@@ -89,7 +86,7 @@ def person_problem(responses: Responses, model: Model, hold: Mapping[str, float]
     return Problem.of(
         model,
         responses.task,
-        use.personal or use.free,
+        use.personal or use.free if free is None else free,
         hold,
         learn=model.learn,
         data=responses.data,
@@ -100,11 +97,7 @@ def person_problem(responses: Responses, model: Model, hold: Mapping[str, float]
 
 
 def fit_people(
-    responses: Responses,
-    model: Model,
-    hold: Mapping[str, float],
-    effort: float = 1.0,
-    advance: Callable[[float], None] = lambda share: None,
+    responses: Responses, model: Model, hold: Mapping[str, float], effort: float = 1.0
 ) -> PersonFits:
     """Fit each person. A person's result does not depend on who else is fitted, or on the number of cores."""
     problem, people = person_problem(responses, model, hold), len(responses.observed)
@@ -114,9 +107,7 @@ def fit_people(
     batches = np.array_split(order, min(people, cores() * -(-people // (most * cores()))))
 
     def fit_batch(rows: object) -> Found:
-        found = _fit(responses.take(rows).trimmed(), model, hold, effort)
-        advance(len(found.loss) / people)
-        return found
+        return _fit(responses.take(rows).trimmed(), model, hold, effort)
 
     points, loss = (
         np.concatenate(each)[order.argsort()] for each in zip(*on_all_cores(fit_batch, batches), strict=True)
@@ -135,16 +126,3 @@ def _fit(responses: Responses, model: Model, hold: Mapping[str, float], effort: 
         )
         starts.append(problem.point({name: value.ravel() for name, value in values.items()} | dict(neutral)))
     return search(problem, np.hstack(starts), effort)
-
-
-def cross_validated_error(
-    responses: Responses, model: Model, hold: Mapping[str, float], advance: Callable[[float], None]
-) -> Floats:
-    """Return each person's mean squared error on responses left out of the fit, over five interleaved folds."""
-    people = len(responses.observed)
-    folded = responses.take(np.arange(people).repeat(FOLDS))
-    left_out = folded.weight.cumsum(axis=1) % FOLDS == np.tile(np.arange(FOLDS), people)[:, None]
-    effort = 0.2 / max(1, len(person_problem(responses, model, hold).early))
-    fits = fit_people(replace(folded, weight=folded.weight * ~left_out), model, hold, effort, advance)
-    squares = (fits.expected(responses.task) - folded.observed) ** 2 * folded.weight * left_out
-    return np.asarray(squares.reshape(people, -1).sum(axis=1) / responses.weight.sum(axis=1))

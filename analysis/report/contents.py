@@ -20,6 +20,7 @@ _FITTED: dict[str, _Builders] = {
     "models": {
         "comparison": model_tables.comparison,
         "fit_statistics": model_tables.fit_statistics,
+        "absolute_fit": model_tables.absolute_fit,
         "patterns": model_tables.patterns,
         "parameters": model_tables.parameters,
     },

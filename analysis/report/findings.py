@@ -165,7 +165,7 @@ def _models(view: TaskView) -> Iterator[Paragraph]:
     fits = view["group_fits"].sort_values("rmse", kind="stable").to_dict("records")
     errors = listed(f"{thousandths(row['rmse'])} ({view.name(row['model'])})" for row in fits)
     sentences = [
-        f"The models were compared by summed AIC. {view.verdict}",
+        view.verdict,
         f"The group fits had a root mean square error of {errors}.",
     ]
     if (view["participants"]["status"] == EXCLUDED).any():
@@ -176,11 +176,14 @@ def _models(view: TaskView) -> Iterator[Paragraph]:
         right = [view.name(source) for source in rows.loc[rows["result"] == "right", "source"]]
         if (rows["result"] == "shown").any():
             sentences.append(
-                f"The participants showed {name}, as did {listed(right) or 'none of the models'}."
+                f"The participants showed {name}, and its size was predicted by {listed(right) or 'no model'}."
             )
         else:
             sentences.append(f"The data did not establish {name}.")
-    tables = (f"{view.task}_{name}" for name in ("comparison", "fit_statistics", "patterns", "parameters"))
+    tables = (
+        f"{view.task}_{name}"
+        for name in ("comparison", "fit_statistics", "absolute_fit", "patterns", "parameters")
+    )
     yield Paragraph(" ".join(sentences), (*tables, f"comparison_{view.task}"))
 
 

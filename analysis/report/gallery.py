@@ -48,7 +48,8 @@ def draw_all(views: list[TaskView]) -> dict[str, Figure]:
 
 
 def _city_w(view: TaskView) -> Iterator[Picture]:
-    titles, best = view.analysis.titles, view["verdicts"]["best"].item()
+    ranked, titles = view["comparison"]["model"], view.analysis.titles
+    best = ranked[ranked.isin(view["group_fits"]["model"])].iloc[0]
     note = (
         "Points are the participants’ mean ratings, repeated in every column, with 95% confidence intervals in "
         "the first where there are enough people. Lines under a model’s name are its fit to the group."
@@ -110,7 +111,7 @@ def _six_types(view: TaskView) -> Iterator[Picture]:
 def _comparison(view: TaskView) -> Picture:
     note = "Models are in order of rank, and points to the right of zero favour the first."
     if view["comparison"]["delta_aic_low"].notna().any():
-        note += " Lines are 95% bootstrap intervals over participants."
+        note += " Lines are 95% intervals over participants."
     return Picture(
         f"comparison_{view.task}", "models", "The model comparison", note,
         lambda: fits.comparison(view["comparison"], view["participant_fits"], view.analysis.titles),

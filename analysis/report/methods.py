@@ -7,10 +7,10 @@ from typing import Any
 import pandas as pd
 
 from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT, STUDY, TASK_TITLES, TEST
+from ..comparison import SLIGHT
 from ..exclusions import EXCLUDED, LEFT_OUT
 from ..fitting.group import REFITS
-from ..fitting.people import FOLDS
-from ..task_analysis import RESAMPLES
+from ..fitting.population import FOLDS, OFF_TASK
 from ..tasks.six_types import FITTED_BLOCKS
 from .contents import Contents, Paragraph
 from .names import condition_title
@@ -242,8 +242,10 @@ def _fitting(views: list[TaskView]) -> Iterable[str]:
     likelihoods += ["a Bernoulli likelihood, with a lapse rate, for choices"] * bool(tasks - {CITY_W})
     yield f"Each model was fitted to the group by least squares, on {listed(aims[view.task] for view in views)}."
     yield (
-        "Each was also fitted to each participant’s own sequence of trials by maximum likelihood, with "
-        f"{' and '.join(likelihoods)}."
+        "Each was also fitted to the participants’ own sequences of trials, with "
+        f"{' and '.join(likelihoods)}. Each person’s parameters were integrated out, by importance sampling, over one "
+        "population for all conditions: independent normal distributions on a probit scale. Every model was allowed "
+        f"a {OFF_TASK:.0%} share of people who ignored the task."
     )
     for view in views:
         if len(own := view["participant_parameters"]):
@@ -259,14 +261,15 @@ def _fitting(views: list[TaskView]) -> Iterable[str]:
             yield f"In {view.title}, each person’s free parameters were {each}."
     yield "Any other parameters were held fixed."
     yield (
-        f"Models were ranked by AIC summed over participants, and cross-validated over {FOLDS} interleaved "
-        "folds of trials."
+        "Models, and baselines that need no theory of learning, were ranked by the AIC of that population. Two were "
+        f"separated if they differed by {SLIGHT:g} or more and the 95% interval over participants excluded 0. Absolute "
+        f"fit was tested on the participants’ residuals, with Bonferroni’s correction. Predictions were "
+        f"cross-validated over {FOLDS} interleaved folds of trials."
     )
     if any(view["comparison"]["bootstrap_wins"].notna().any() for view in views):
         yield (
-            f"The ranking’s uncertainty comes from {RESAMPLES:,} bootstrap samples of participants, and the group "
-            f"parameters’ intervals from refitting {REFITS} such samples, for SUSTAIN with a linear approximation "
-            "around its optimum."
+            f"The group parameters’ intervals come from refitting {REFITS} bootstrap samples of participants, for "
+            "SUSTAIN with a linear approximation around its optimum."
         )
 
 

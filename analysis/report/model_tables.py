@@ -3,6 +3,7 @@
 from ...stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
 from ...stimuli.trial import ANIMALS, CITY_W
 from ..fitting.flags import HELD, UNIDENTIFIED
+from ..statistics.misfit import NEGLIGIBLE
 from .names import HEIT, capitalised, condition_title
 from .table import Column, Table, interval, intervals, numbers, words
 from .text import (
@@ -10,6 +11,7 @@ from .text import (
     counted,
     italic,
     number,
+    p_value,
     percent,
     proportion,
     significant,
@@ -20,34 +22,37 @@ from .text import (
 from .view import TaskView
 
 _PATTERNS = {
-    "conservatism": "Conservatism: sensitivity in the last block is below the Bayesian fit’s; a model is right if "
-    "its own is not above the people’s interval.",
-    "lasting bias": "Lasting bias: bias in the last block is above 0; a model is right if its own is not below the "
-    "people’s interval.",
-    "Structured advantage": "Structured advantage: Structured minus Isolating accuracy is above 0; a model is right "
-    "if it predicts such an advantage.",
+    "conservatism": "Conservatism: after the first study block, people’s sensitivity grows less than that of their own "
+    "Bayesian fits.",
+    "lasting bias": "Lasting bias: bias in the last block is above 0.",
+    "Structured advantage": "Structured advantage: Structured minus Isolating accuracy is above 0.",
 }
 
 
 def comparison(view: TaskView) -> Table:
     """The ranking, and how sure it is."""
     rows = view["comparison"]
-    resampled = rows["bootstrap_wins"].notna().any()
+    # A share of bootstrap samples would make a tie look settled.
+    resampled = rows["bootstrap_wins"].notna().any() and view["verdicts"]["decided"].item()
     ends = [each._replace(cells=[MISSING, *each.cells[1:]]) for each in intervals(rows, "delta_aic", tenths)]
     columns = [
         words("Model", map(view.name, rows["model"])),
         numbers("Rank", rows["rank"], whole),
         numbers("ΔAIC", rows["delta_aic"], tenths),
         *ends,
+        words("Separated", [MISSING, *rows["separated"].map({True: "yes", False: "no"})[1:]]),
         *[numbers("Ranked first", rows["bootstrap_wins"], percent)] * int(resampled),
         numbers("Frequency", rows["frequency"], proportion),
         numbers("PXP", rows["protected_exceedance"], proportion),
     ]
-    note = "Models are ranked by AIC summed over the participants’ own fits; ΔAIC is the distance from the first."
+    note = (
+        "Each model has one population of people, over which each person’s parameters are integrated out. Baselines "
+        "need no theory of learning. ΔAIC is the distance from the first row, with its interval over participants. "
+        "A model ranks above a simpler one inside it only if it is separated from it."
+    )
     if resampled:
         note += (
-            " The interval, and the share of samples in which a model ranked first, are from a bootstrap "
-            "over participants."
+            " The share of samples in which a model had the lowest AIC is from a bootstrap over participants."
         )
     note += (
         " Frequency is a model’s estimated share of the population, and PXP the protected probability that its share "
@@ -58,8 +63,8 @@ def comparison(view: TaskView) -> Table:
 
 def fit_statistics(view: TaskView) -> Table:
     """How well each model fits the group's means and the people's trials."""
-    rows, own = view["comparison"], "Participants’ own fits"
-    group = view["group_fits"].set_index("model").loc[rows["model"]]
+    rows, own = view["comparison"], "Individual trials"
+    group = view["group_fits"].set_index("model").reindex(rows["model"])
     his = numbers(HEIT, rows["model"].map(HEIT_RMSE), thousandths, "Group RMSE")
     is_city_w = view.task == CITY_W
     errors = (
@@ -78,11 +83,10 @@ def fit_statistics(view: TaskView) -> Table:
         numbers("CV", rows["cv_rmse"], thousandths, own),
     ]
     note = (
-        f"RMSE is the root mean square error over the group’s {counted(int(group['cells'].iloc[0]), 'mean')}"
-        f"{'' if is_city_w else ', and SSE the summed squared error'}. {italic('k')} is the number of free parameters "
-        f"for each person. The log likelihood (LL), AIC and BIC are summed over "
-        f"{counted(len(view.included), 'participant')}. CV is the root mean square error on held-out trials. "
-        "The ranking does not use BIC, which in these designs often favours too simple a model."
+        f"RMSE is the root mean square error over the group’s {counted(int(group['cells'].max()), 'mean')}"
+        f"{'' if is_city_w else ', and SSE the summed squared error'}. {italic('k')} counts the population’s "
+        "means and spreads. The log likelihood (LL), AIC and BIC are those of the population, for "
+        f"{counted(len(view.included), 'participant')}. CV is the root mean square error on held-out trials."
     )
     return Table("Fit statistics", columns, note, source="comparison")
 
@@ -109,9 +113,7 @@ def parameters(view: TaskView) -> Table:
     if rows["low"].mask(unknown).notna().any():
         note += " Intervals come from refitting to bootstrap samples of the participants."
     if view.task == CITY_W:
-        note += (
-            " The ends of the scale draw means toward .5, which raises s a little even where it is truly 0."
-        )
+        note += " The fit allows for the ends of the scale, and for differences between people."
     if view.task == ANIMALS:
         note += (
             " This task barely separates the learning parameters of Heit’s models from d, so they are held."
@@ -140,12 +142,37 @@ def patterns(view: TaskView) -> Table | None:
             words("Result", results[pattern], title),
         ]
     meanings = [text for name, text in _PATTERNS.items() if values.columns.str.startswith(name).any()]
-    note = " ".join([*meanings, "Models are tested only on a pattern that the people’s 95% interval shows."])
+    note = " ".join(
+        [
+            *meanings,
+            "Models are tested only on a pattern that the people’s 95% interval shows, and are right "
+            "only if they predict its size.",
+        ]
+    )
     return Table("Qualitative patterns", columns, note, source="patterns")
 
 
+def absolute_fit(view: TaskView) -> Table | None:
+    """Where the people depart from the first-ranked model."""
+    rows, best = view["absolute_fit"], view["verdicts"]["best"].item()
+    if rows.empty or (rows := rows[rows["model"] == best]).empty:
+        return None
+    columns = [
+        words("Measure", map(condition_title, rows["measure"])),
+        numbers("People − model", rows["residual"], thousandths),
+        *intervals(rows, "residual", thousandths),
+        numbers(italic("p"), rows["p_corrected"], p_value),
+        words("Misfit", rows["misfit"].map({True: "yes", False: "no"})),
+    ]
+    note = (
+        f"Each person is compared with their own fit. The {italic('p')} values have Bonferroni’s correction, and a "
+        f"misfit is a significant difference of {proportion(NEGLIGIBLE)} or more."
+    )
+    return Table(f"Absolute fit of {view.name(best)}", columns, note, source="absolute_fit")
+
+
 def population(view: TaskView) -> Table | None:
-    """The hierarchical estimates."""
+    """Where each model puts the typical person, and how much people differ."""
     rows = view["population"]
     if rows.empty:
         return None
@@ -156,5 +183,5 @@ def population(view: TaskView) -> Table | None:
         *intervals(rows, "centre", significant),
         Column("95% of people", [interval(low, high, significant) for low, high in spread]),
     ]
-    note = "Hierarchical (empirical Bayes) estimates, from the participants’ own trials."
+    note = "The centre is the median of the population, fitted to the participants’ individual trials."
     return Table("Population parameters", columns, note, list(map(view.name, rows["model"])), "population")

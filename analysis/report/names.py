@@ -23,12 +23,13 @@ def source_title(source: str, titles: Titles = None) -> str:
     return clean((titles or {}).get(source, known or fallback))
 
 
-def condition_title(text: str) -> str:
+def condition_title(text: str, capital: bool = True) -> str:
     """Spell out the conditions in a text: "exp2-isolating" is "Exp. 2 Isolating", and "type-4" is "Type IV"."""
     text = re.sub(r"type-([1-6])", lambda match: f"Type {_NUMERALS[int(match[1]) - 1]}", clean(text))
     text = re.sub(r"exp(\d)-?", lambda match: f"Exp. {match[1]}" + " " * match[0].endswith("-"), text)
     text = re.sub("isolating|structured", lambda match: match[0].capitalize(), text)
-    return capitalised(text.replace(" - ", " − "))
+    text = text.replace(" - ", " − ")
+    return capitalised(text) if capital else text
 
 
 def effect_title(effect: str, joiner: str = " × ") -> str:

@@ -23,7 +23,10 @@ def fits(view: TaskView) -> Table:
         *(numbers(view.name(model), each, tenths, "AIC") for model, each in aic.items()),
         words("Lowest", [names[row][0] if row.sum() == 1 else "tie" for row in lowest]),
     ]
-    note = "A lower AIC is better. One person’s trials often favour the wrong model: the verdict rests on the sum."
+    note = (
+        "Each person’s share of the study’s AIC: lower is better. One person’s trials often favour the wrong "
+        "model, so the verdict rests on the sum."
+    )
     return Table("Each participant’s fit", columns, note, source="participant_fits")
 
 
@@ -39,8 +42,8 @@ def parameters(view: TaskView) -> Table | None:
         Column(clean(name), part["text"].tolist()) for name, part in cells.groupby("parameter", sort=False)
     ]
     note = (
-        "Maximum-likelihood estimates. † At a bound. ‡ Not identified. The CSV table has every model, with "
-        "intervals and hierarchical estimates."
+        "Posterior medians, given the population. † At a bound. ‡ This person’s trials say little about it. The CSV "
+        "table has every model, with intervals."
     )
     return Table(
         f"Each participant’s parameters for {view.name(best)}", columns, note, source="participant_parameters"

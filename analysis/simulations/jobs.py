@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import joblib
@@ -16,7 +16,8 @@ from ...models.compiled import one_core
 from ...models.responses import NOISE
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import TASKS
-from ..fitting.people import Responses, fit_people
+from ..fitting.evidence import weigh, with_baselines
+from ..fitting.people import Responses
 from ..progress import Advance, each_of
 
 # In people simulated, over all studies and generating models.
@@ -26,7 +27,8 @@ MOST_SIMULATED = 2_000_000
 class Outcome(NamedTuple):
     """One generating model's people in one study."""
 
-    aic: Floats  # (people, fitted models)
+    log_evidence: Floats  # (people, compared models)
+    k: Floats  # (compared models,)
     accuracy: Floats  # each person's mean score
     truth: dict[str, Floats]
     estimates: dict[str, Floats]  # by the generating model's own fit
@@ -46,23 +48,40 @@ class Plan:
     settings: Settings
     seed: int
 
-    def study(self, number: int) -> dict[str, Outcome]:
-        """Simulate and fit one study. Its random numbers depend only on the seed and its number."""
-        with one_core():
-            random = generator(self.seed, TASKS.index(self.task), number)
-            cohort = Cohort.draw(self.task, self.settings, self.people, random)
-            return {name: self._outcome(cohort, name, random) for name in self.generating}
+    @property
+    def compared(self) -> dict[str, Model]:
+        """Return the baselines and the fitted models."""
+        return with_baselines(self.task, self.fitted)
 
-    def _outcome(self, cohort: Cohort, name: str, random: np.random.Generator) -> Outcome:
-        model, held = self.generating[name], self.holds[name]
+    def study(self, name: str, number: int) -> Outcome:
+        """Simulate and weigh one study from one model. Its random numbers depend only on the seed and its number."""
+        random = generator(self.seed, TASKS.index(self.task), number)
+        cohort, model = Cohort.draw(self.task, self.settings, self.people, random), self.generating[name]
         truth = population(model, self.task, {"noise": self.noise}, self.spread, self.people, random)
-        truth |= {parameter: np.full(self.people, value) for parameter, value in held.items()}
-        scores = answer(self.task, cohort.data, model, truth, random)
-        weight = cohort.reached(scores)
-        responses = Responses(self.task, cohort.data, scores * weight, weight)
-        fits = {other: fit_people(responses, each, self.holds[other]) for other, each in self.fitted.items()}
-        aic = np.column_stack([fit.aic for fit in fits.values()])
-        return Outcome(aic, responses.observed.sum(axis=1) / weight.sum(axis=1), truth, fits[name].estimates)
+        truth |= {parameter: np.full(self.people, value) for parameter, value in self.holds[name].items()}
+        conditions = np.array([design.condition or "" for design in cohort.designs])
+        with one_core():
+            scores = answer(self.task, cohort.data, model, truth, random)
+            weight = cohort.reached(scores)
+            accuracy = (scores * weight).sum(axis=1) / weight.sum(axis=1)
+            if not self.fitted:
+                return Outcome(np.empty((self.people, 0)), np.empty(0), accuracy, truth, {})
+            # Trials after the criterion never happened.
+            data = replace(cohort.data, rows=np.where(weight > 0, cohort.data.rows, -1))
+            responses = Responses(self.task, data, scores * weight, weight)
+            groups, everyone = (
+                [conditions == each for each in np.unique(conditions)],
+                np.ones(self.people, bool),
+            )
+            evidence = dict(weigh(responses, groups, everyone, self.compared, self.holds, self.seed))
+        fit = evidence[name].fits[0]
+        return Outcome(
+            log_evidence=np.column_stack([each.people.log_evidence for each in evidence.values()]),
+            k=np.array([each.k for each in evidence.values()]),
+            accuracy=accuracy,
+            truth=truth,
+            estimates=fit.values(fit.people.quantiles[:, 0]),
+        )
 
 
 def run_studies(
@@ -78,11 +97,12 @@ def run_studies(
     if workers is not None:
         check_count("workers", workers, 1024)
     with _backend(scheduler):
-        jobs = -1 if scheduler else min(workers or joblib.cpu_count(), studies)
-        parallel = joblib.Parallel(jobs, return_as="generator", batch_size=1)
-        results = parallel(joblib.delayed(plan.study)(number) for number in range(studies))
-        outcomes = list(each_of(results, studies, advance))
-    return {name: [outcome[name] for outcome in outcomes] for name in plan.generating}
+        jobs = [(name, number) for name in plan.generating for number in range(studies)]
+        processes = -1 if scheduler else min(workers or joblib.cpu_count(), len(jobs))
+        parallel = joblib.Parallel(processes, return_as="generator", batch_size=1)
+        results = parallel(joblib.delayed(plan.study)(*job) for job in jobs)
+        outcomes = list(each_of(results, len(jobs), advance))
+    return {name: outcomes[n * studies : (n + 1) * studies] for n, name in enumerate(plan.generating)}
 
 
 @contextmanager

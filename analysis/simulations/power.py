@@ -1,11 +1,12 @@
 """Power: how many people give the right verdict, and detect the Structured advantage.
 
-People are fitted one by one, and a verdict only sums their evidence. So a pool of people is simulated and
-fitted once, and studies of every size are drawn from it.
+A verdict sums people's evidence. So a large pool of people is simulated and weighed once, and studies of every
+size are drawn from it.
 """
 
+import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -13,12 +14,13 @@ import numpy as np
 import pandas as pd
 
 from ...experiment.designs import conditions
-from ...experiment.simulate import check_count, generator
+from ...experiment.simulate import REALISTIC_SPREAD, check_count, generator
+from ...models import Model
 from ...models.arrays import Floats
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import ANIMALS, CITY_W, TASK_TITLES
-from ..comparison import best_model
-from ..progress import stage
+from ..comparison import Ranking
+from ..progress import part, stage
 from ..report.output import Block, Result
 from ..report.table import Table, numbers, words
 from ..statistics.intervals import ALPHA, difference, mean_of, percentiles, with_interval
@@ -31,8 +33,8 @@ if TYPE_CHECKING:
 
 SIZES = (8, 16, 24, 32, 48, 64, 96, 128)
 _MOST_PEOPLE = 1000
-_JOB = 48  # people; it divides evenly among one to four conditions
-_STUDIES, _POOLS, _STUDIES_A_POOL = 4000, 100, 200
+_JOB = 240  # people; it divides evenly among one to four conditions
+_STUDIES, _POOLS, _STUDIES_A_POOL = 2000, 40, 200
 
 # Draws studies from some pools of people, and says which of them succeed.
 _Success = Callable[[list[Floats]], Any]
@@ -58,6 +60,16 @@ class Power(Result):
             columns = [numbers(str(size), each["power"], spanner="Participants") for size, each in by_size]
             outcomes = words("Outcome", rows["outcome"].unique())
             blocks.append(Table(f"Power, {TASK_TITLES[str(task)]}", [outcomes, *columns], source="power"))
+            verdicts = rows.dropna(subset="decided")
+            columns = [
+                numbers(str(size), each["decided"], spanner="Participants")
+                for size, each in verdicts.groupby("participants")
+            ]
+            note = "A model is seldom separated from a larger one that contains it, as that can always fit as well."
+            outcomes = words("Outcome", verdicts["outcome"].unique())
+            blocks.append(
+                Table("The same, and separated from every rival", [outcomes, *columns], note, source="power")
+            )
         return blocks
 
 
@@ -66,7 +78,7 @@ def power(
     *,
     pool: int = 480,
     noise: float = 0.2,
-    spread: float = 0.4,
+    spread: float = REALISTIC_SPREAD,
     settings: SettingsChoice = None,
     seed: int = 0,
     workers: int | None = None,
@@ -80,8 +92,8 @@ def power(
     participants
         The sizes of study to try. In the animals task they are shared among the conditions.
     pool
-        People simulated from each model in City W. Each animals condition gets five times as many, all from
-        SUSTAIN. More narrows the intervals.
+        People simulated from each model in City W, and from SUSTAIN in each animals condition. More narrows the
+        intervals.
     noise, spread, settings, seed, workers, scheduler
         As for `recover`.
 
@@ -110,29 +122,36 @@ def power(
         models, groups = models_for(task), conditions(task, design) or ("",)
         # Heit's four predict the same in the animals task, so no verdict could tell which of them is true.
         generating = models if task == CITY_W else {"sustain": models["sustain"]}
+        needed = pool * len(groups)
+        job = min(_JOB, len(groups) * math.ceil(needed / len(groups)))
         plan = Plan(
-            task, _JOB, generating, models, held_values(design, task, models), noise, spread, design, seed
+            task, job, generating, models, held_values(design, task, models), noise, spread, design, seed
         )
+        pairs = {name: (f"{name}-structured", f"{name}-isolating") for name in EXPERIMENTS}
+        pairs = {name: pair for name, pair in pairs.items() if set(pair) <= set(groups)}
         with stage(TASK_TITLES[task], progress) as advance:
-            outcomes = run_studies(
-                plan,
-                -(-pool * len(groups) * len(models) // (_JOB * len(generating))),
-                workers,
-                scheduler,
-                advance,
-            )
+            count = math.ceil(needed / job)
+            outcomes = run_studies(plan, count, workers, scheduler, part(advance, 0.7 if pairs else 1))
+            if pairs:
+                # Accuracy needs no fitting, so its pool can be larger.
+                unfitted = run_studies(
+                    replace(plan, fitted={}), 5 * count, workers, scheduler, part(advance, 0.3)
+                )
         estimate = partial(_estimate, task=task, sizes=sizes, groups=len(groups), random=generator(seed))
         for name, jobs in outcomes.items():
-            aic = np.concatenate([job.aic for job in jobs])
-            pools = {n: aic[n :: len(groups)] for n in range(len(groups))}
+            # Fitting flatters a study's log evidence by about k / 2. The pool's share of that is taken out here.
+            evidence = np.concatenate([each.log_evidence - each.k / (2 * job) for each in jobs])
+            pools = {n: evidence[n :: len(groups)] for n in range(len(groups))}
+            verdict = partial(_right_verdict, plan.compared, jobs[0].k, name)
             title = f"Verdict is {models[name].title}, if true"
-            rows += estimate(title, name, pools, partial(_right_verdict, list(models).index(name)))
-        for name in EXPERIMENTS:
-            pair = f"{name}-structured", f"{name}-isolating"
-            if set(pair) <= set(groups):
-                accuracy = np.concatenate([job.accuracy for job in outcomes["sustain"]])
-                pools = {groups.index(each): accuracy[groups.index(each) :: len(groups)] for each in pair}
-                rows += estimate(f"Structured advantage, {name}", name, pools, _detected)
+            named, decided = (
+                estimate(title, name, pools, partial(verdict, strict)) for strict in (False, True)
+            )
+            rows += [row | {"decided": other["power"]} for row, other in zip(named, decided, strict=True)]
+        for name, pair in pairs.items():
+            accuracy = np.concatenate([each.accuracy for each in unfitted["sustain"]])
+            pools = {groups.index(each): accuracy[groups.index(each) :: len(groups)] for each in pair}
+            rows += estimate(f"Structured advantage, {name}", name, pools, _detected)
     description = (
         f"Simulated data: studies drawn from {pool} people or more for each model and condition, "
         f"rating noise {noise:g}, spread {spread:g}, seed {seed}."
@@ -140,8 +159,14 @@ def power(
     return Power({"power": pd.DataFrame(rows).assign(data="simulated")}, description)
 
 
-def _right_verdict(model: int, studies: list[Floats]) -> Any:
-    return best_model(np.concatenate(studies)) == model
+def _right_verdict(
+    models: dict[str, Model], k: Floats, name: str, must_decide: bool, studies: list[Floats]
+) -> Any:
+    """A study's own fit would gain about k of the 2k that AIC charges."""
+    log_evidence = np.concatenate(studies)
+    ranking = Ranking(models, k / len(log_evidence) - 2 * log_evidence)
+    is_named = ranking.best == list(models).index(name)
+    return is_named & ranking.decided if must_decide else is_named
 
 
 def _detected(studies: list[Floats]) -> Any:

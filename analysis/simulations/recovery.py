@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ...experiment.model_choice import ModelChoice, find_model
+from ...experiment.simulate import REALISTIC_SPREAD
 from ...stimuli.errors import CitywError, choose
 from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, TASK_TITLES
-from ..comparison import best_model
+from ..comparison import Ranking
 from ..progress import stage
 from ..report.output import Block, Result
 from ..report.table import Table, from_frame, intervals, numbers, words
@@ -52,7 +53,13 @@ class Recovery(Result):
             self.description,
             Table(
                 "Share of studies with each verdict",
-                [made_by, *shares, *intervals(right, "share", spanner="Right")],
+                [
+                    made_by,
+                    *shares,
+                    *intervals(right, "share", spanner="Right"),
+                    numbers("Decided", right["decided"], spanner="Right"),
+                ],
+                "Decided is the share of studies in which the true model was also separated from every rival.",
             ),
             from_frame(
                 "Parameter recovery",
@@ -71,7 +78,7 @@ def recover(
     studies: int = 20,
     models: Iterable[ModelChoice] | None = None,
     noise: float = 0.2,
-    spread: float = 0.4,
+    spread: float = REALISTIC_SPREAD,
     settings: SettingsChoice = None,
     seed: int = 0,
     workers: int | None = None,
@@ -115,14 +122,27 @@ def recover(
 
     confusion = []
     for name, own in outcomes.items():
-        count = np.bincount([best_model(study.aic) for study in own], minlength=len(chosen))
-        share = with_interval("share", count / studies, wilson(count, studies))
-        confusion.append({"generating": name, "verdict": list(chosen), "studies": count} | share)
+        shares = [2 * study.k / participants - 2 * study.log_evidence for study in own]
+        ranking = Ranking(plan.compared, np.stack(shares, axis=1))
+        count = np.bincount(ranking.best, minlength=len(plan.compared))
+        decided = np.bincount(ranking.best, ranking.decided, len(count)) / studies
+        rows = {"generating": name, "verdict": list(plan.compared), "studies": count}
+        rows |= with_interval("share", count / studies, wilson(count, studies)) | {"decided": decided}
+        confusion.append(rows)
+    verdicts = stack(confusion)
+    # A baseline is listed only if it won somewhere.
+    verdicts = verdicts[
+        verdicts["verdict"].isin([*chosen, *verdicts.loc[verdicts["studies"] > 0, "verdict"]])
+    ]
     pairs = stack([part for name, own in outcomes.items() for part in _pairs(name, own)])
     summary = (
         pairs.groupby(["model", "parameter"], sort=False)[["true", "fitted"]].apply(_agreement).reset_index()
     )
-    tables = {"confusion": stack(confusion), "parameter_recovery": summary, "recovered_parameters": pairs}
+    tables = {
+        "confusion": verdicts.reset_index(drop=True),
+        "parameter_recovery": summary,
+        "recovered_parameters": pairs,
+    }
     description = (
         f"Simulated data. {TASK_TITLES[task]}: {studies} studies of {participants} people from each model, "
         f"{f'rating noise {noise:g}, ' * (task == CITY_W)}spread {spread:g}, seed {seed}."
@@ -131,7 +151,7 @@ def recover(
     )
     return Recovery(
         {name: table.assign(task=task, data="simulated") for name, table in tables.items()},
-        {name: model.title for name, model in chosen.items()},
+        {name: model.title for name, model in plan.compared.items()},
         description,
     )
 

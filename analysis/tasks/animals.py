@@ -133,6 +133,16 @@ class AnimalsSummary(Summary):
             rows.append(row | above.columns("difference") | above.test() | {"cohens_d": size})
         return pd.DataFrame(rows)
 
+    def residuals(self, expected: Floats) -> pd.DataFrame:
+        """Return the residual accuracy, with a column for each condition."""
+        residual = self.own[:, 0] - self._measure(expected[:, None])[:, 0, 0]
+        return pd.DataFrame(
+            {
+                f"accuracy in {name}": np.where(members, residual, np.nan)
+                for name, members in self.sample.groups.items()
+            }
+        )
+
     def measures(self) -> dict[str, Any]:
         """Return accuracy, d' and side bias."""
         return dict(zip(MEASURES, self.own.T, strict=True))
@@ -143,18 +153,18 @@ class AnimalsSummary(Summary):
             f"accuracy, {name}": self.own[members, 0].mean() for name, members in self.sample.groups.items()
         }
 
-    def patterns(self, tables: Tables) -> list[dict[str, Any]]:
-        """People show the Structured advantage if its interval lies above 0."""
+    def patterns(self, tables: Tables, expected: Mapping[str, Floats]) -> list[dict[str, Any]]:
+        """People show the Structured advantage if its interval lies above 0. A right model's is in that interval."""
         accuracy = tables["forced_choice"].set_index(["condition", "source"])["accuracy"]
-        lowest = tables["forced_choice_tests"].set_index("test")["difference_low"]
+        tests = tables["forced_choice_tests"].set_index("test")
         rows = []
         for name in EXPERIMENTS:
-            if (test := f"{name}: structured - isolating") in lowest:
+            if (test := f"{name}: structured - isolating") in tests.index:
                 gain = accuracy[f"{name}-structured"] - accuracy[f"{name}-isolating"]
                 title = f"Structured advantage, {name}"
-                rows += pattern_rows(
-                    title, "difference in accuracy", gain, lowest[test], gain >= _LEAST_ADVANTAGE
-                )
+                low, high = tests["difference_low"][test], tests["difference_high"][test]
+                right = gain.between(max(low, _LEAST_ADVANTAGE), high)
+                rows += pattern_rows(title, "difference in accuracy", gain, low, right)
         return rows
 
 

@@ -10,7 +10,9 @@ from ...models import Model
 from ...models.arrays import Floats, Integers
 from ...models.compiled import kernel
 from ...stimuli.published import OBSERVED
-from ..fitting.group import Cells, GroupFit
+from ..comparison import Ranking
+from ..fitting.group import Cells, GroupFit, fit_group
+from ..fitting.population import PopulationFit
 from ..sample import Sample
 
 Tables = dict[str, pd.DataFrame]
@@ -28,6 +30,25 @@ class Summary:
         """Return what a group fit aims at."""
         raise NotImplementedError
 
+    def fit_group(
+        self,
+        model: Model,
+        hold: Mapping[str, float],
+        refits: Floats,
+        seed: int,
+        people: PopulationFit | None = None,
+    ) -> GroupFit:
+        """Fit a model to the group's means. `people` is its fit to the individual trials, if that is at hand."""
+        return fit_group(self.cells(seed), model, hold, refits)
+
+    def residuals(self, expected: Floats) -> pd.DataFrame:
+        """Return each person's measures less a model's, given its expected response on every trial."""
+        raise NotImplementedError
+
+    def answers(self, ranking: Ranking) -> list[str]:
+        """Return what the ranking says on the questions that the task was designed to ask."""
+        return []
+
     def tables(
         self, models: Mapping[str, Model], group: Mapping[str, GroupFit], own: Mapping[str, Floats], seed: int
     ) -> Tables:
@@ -42,7 +63,7 @@ class Summary:
         """Return the few results that are shown with and without exclusions."""
         raise NotImplementedError
 
-    def patterns(self, tables: Tables) -> list[dict[str, Any]]:
+    def patterns(self, tables: Tables, expected: Mapping[str, Floats]) -> list[dict[str, Any]]:
         """Return which qualitative patterns the people show, and which models get them right."""
         return []
 

@@ -1,6 +1,7 @@
 """City W: cell means, sensitivity and bias (Heit's Figure 1 and Table 2), and his ANOVA."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -12,10 +13,12 @@ from ...models.arrays import Booleans, Floats
 from ...stimuli.errors import CitywError
 from ...stimuli.published import OBSERVED
 from ...stimuli.trial import STUDY
-from ..fitting.group import Cells, GroupFit, Orders
+from ..comparison import Ranking
+from ..fitting.group import Cells, GroupFit, Orders, fit_group
+from ..fitting.population import PopulationFit, Sampler
 from ..sample import Sample
 from ..statistics.anova import repeated_measures
-from ..statistics.intervals import Estimate, mean_of, percentiles, pseudo_values, ratio, with_interval
+from ..statistics.intervals import ALPHA, Estimate, mean_of, percentiles, pseudo_values, ratio, with_interval
 from .base import Summary, Tables, cell_sums, pattern_rows, person_sums, stack
 
 MEASURES = ("sensitivity", "bias")
@@ -132,6 +135,26 @@ class CityWSummary(Summary):
             lambda means: heit_anchors(means, first_bias),
         )
 
+    def fit_group(
+        self,
+        model: Model,
+        hold: Mapping[str, float],
+        refits: Floats,
+        seed: int,
+        people: PopulationFit | None = None,
+    ) -> GroupFit:
+        """Heit's method, allowing for two things that flatten a group's means, and would pass for conservatism.
+
+        Ratings stop at the ends of the scale, and people differ. The fit to the individual trials says how far
+        that moves each cell from the plain prediction for the typical person.
+        """
+        people, cells = people or Sampler(self.sample.responses, model, hold, seed).fit(), self.cells(seed)
+        typical = {**people.held, "offset": hold.get("offset", 0.0)} | people.values(people.population.mean)
+        plain = model.predict(self.sample.responses.data, typical) + typical["offset"]
+        shift = cells.orders.summarise((people.people.expected[:, : plain.shape[1]] - plain)[:, None])[0]
+        fit = fit_group(replace(cells, people=cells.people - shift), model, hold, refits)
+        return replace(fit, predicted=fit.predicted + shift, replicates=fit.replicates + shift)
+
     def tables(
         self, models: Mapping[str, Model], group: Mapping[str, GroupFit], own: Mapping[str, Floats], seed: int
     ) -> Tables:
@@ -193,17 +216,68 @@ class CityWSummary(Summary):
         """Return the last block's sensitivity and bias."""
         return {f"{name} in the last block": self.group.value[-1, n] for n, name in enumerate(MEASURES)}
 
-    def patterns(self, tables: Tables) -> list[dict[str, Any]]:
-        """People are conservative if less sensitive than the Bayesian fit, and their bias lasts if above 0."""
-        table = tables["sensitivity_bias"]
-        last = table[table["category_size"] == self.sizes[-1]].set_index("source")
-        most, least = last["sensitivity_high"][OBSERVED], last["bias_low"][OBSERVED]
-        slope, bias = last["sensitivity"], last["bias"]
-        return pattern_rows(
-            "conservatism", "sensitivity in the last block", slope, slope["bayesian"] - most, slope <= most
-        ) + pattern_rows(
-            "lasting bias", "bias in the last block", bias, least if self.sizes[-1] else np.nan, bias >= least
+    def residuals(self, expected: Floats) -> pd.DataFrame:
+        """Return the residual sensitivity and bias at each category size."""
+        residual = self.own.value - self.measure_people(expected)
+        return pd.DataFrame(
+            {
+                f"{name} at category size {size}": residual[:, block, n]
+                for n, name in enumerate(MEASURES)
+                for block, size in enumerate(self.sizes)
+            }
         )
+
+    def patterns(self, tables: Tables, expected: Mapping[str, Floats]) -> list[dict[str, Any]]:
+        """People are conservative if their sensitivity grows less than their own Bayesian fit's. Bias lasts if above 0.
+
+        A model is right if people's departures from their own fits of it average 0, within the 95% interval.
+        """
+        measured = {OBSERVED: self.own.value} | {
+            name: self.measure_people(each) for name, each in expected.items()
+        }
+        first = min(int(np.sum(self.sizes == 0)), len(self.sizes) - 1)
+        growth = pd.DataFrame({name: each[:, -1, 0] - each[:, first, 0] for name, each in measured.items()})
+        bias = pd.DataFrame({name: each[:, -1, 1] for name, each in measured.items()})
+        margins = {
+            "conservatism": _lowest(growth["bayesian"] - growth[OBSERVED])
+            if first < len(self.sizes) - 1
+            else np.nan,
+            "lasting bias": _lowest(bias[OBSERVED]) if self.sizes[-1] else np.nan,
+        }
+        rows = []
+        for name, measure, values in (
+            ("conservatism", "growth in sensitivity after the first study block", growth),
+            ("lasting bias", "bias in the last block", bias),
+        ):
+            departure = mean_of(values.sub(values[OBSERVED], axis=0).to_numpy()).test()["p"]
+            rows += pattern_rows(
+                name, measure, values.mean(), margins[name], pd.Series(departure >= ALPHA, values.columns)
+            )
+        return rows
+
+    def answers(self, ranking: Ranking) -> list[str]:
+        """The design asks two things of Heit's four models, which are their four combinations."""
+        falling, fixed = ("bayesian", "integration"), ("linear-operator", "network")
+        compressed, plain = ("integration", "network"), ("bayesian", "linear-operator")
+        if list(ranking.models)[ranking.best] not in falling + fixed:
+            return []
+        if ranking.side_beats(falling, fixed):
+            rate = "The learning rate falls with experience."
+        elif ranking.side_beats(fixed, falling):
+            rate = "The learning rate stays fixed."
+        else:
+            rate = "These data do not show whether the learning rate falls."
+        if ranking.side_beats(compressed, plain):
+            return [
+                rate,
+                "Ratings are compressed toward 50%, which may be confusion in memory or a narrow use of the scale.",
+            ]
+        return [rate, "There is no reliable sign that ratings are compressed toward 50%."]
+
+
+def _lowest(values: "pd.Series[float]") -> float:
+    """Return the lower end of a mean's 95% interval."""
+    return float(mean_of(np.asarray(values, float)).columns("mean")["mean_low"])
 
 
 def _split(columns: dict[str, Any]) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...experiment.designs.settings import SixTypesSettings
 from ...models import Model
@@ -22,6 +23,7 @@ BLOCK = 16
 FITTED_BLOCKS = 16
 # Simulated learners of each type: to try many starts, in the search, at its end, and for the reported curve.
 _SCREEN, _SEARCH, _FINISH, _REPORT = 12, 48, 160, 2400
+_STRETCHES = ((1, 16), (17, 48), (49, 112), (113, 240))
 _PASS = len(SIX_TYPES_ITEMS)
 _CRITERION_RUN = SixTypesSettings().criterion * _PASS
 
@@ -94,10 +96,6 @@ class SixTypesSummary(Summary):
         self, models: Mapping[str, Model], group: Mapping[str, GroupFit], own: Mapping[str, Floats], seed: int
     ) -> Tables:
         """Return the group's curves beside the models', and each person's."""
-        self.notes.append(
-            "Six types: a person's own fit can end short of the optimum, more often under the unified rule. "
-            "Read the verdict beside the group fits."
-        )
         groups, blocks = self.sample.groups, np.arange(1, self.blocks + 1)
         curves = [
             {"condition": name, "block": blocks, "source": OBSERVED}
@@ -117,6 +115,20 @@ class SixTypesSummary(Summary):
                 subset="error"
             ),
         }
+
+    def residuals(self, expected: Floats) -> pd.DataFrame:
+        """Return each type's residual errors a trial, over stretches of trials that double in length."""
+        responses, columns = self.sample.responses, {}
+        extra_errors = (expected - responses.observed) * responses.weight
+        for name, members in self.sample.groups.items():
+            for first, last in _STRETCHES:
+                # Dividing by the trials that a person took would favour those who were lucky and stopped early.
+                rate = extra_errors[:, first - 1 : last].sum(axis=1) / (last - first + 1)
+                took_part = members & (self.lengths >= first)
+                columns[f"error rate on trials {first} to {last} of {name}"] = np.where(
+                    took_part, rate, np.nan
+                )
+        return pd.DataFrame(columns)
 
     def measures(self) -> dict[str, Any]:
         """Return the trials taken, the errors made, and 1 where the criterion was reached."""

@@ -45,7 +45,7 @@ class Sustain(Model):
             CITY_W: Use(
                 UNSUPERVISED | {"d": 1.12, "eta": 0.159, "prior": 0.81}, ("d", "eta", "prior"), ("d", "prior")
             ),
-            ANIMALS: Use(UNSUPERVISED, ("r", "beta", "d", "eta"), ("d",), personal=("d",)),
+            ANIMALS: Use(UNSUPERVISED, tuple(UNSUPERVISED), ("d",), personal=("d",)),
             SORT: Use(UNSUPERVISED),
             SIX_TYPES: Use(SUPERVISED, tuple(SUPERVISED), ("d",)),
         }

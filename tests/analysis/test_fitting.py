@@ -4,9 +4,7 @@ import pytest
 from scipy import optimize, stats
 
 import cityw
-from cityw.analysis.fitting.hierarchy import fit_population
-from cityw.analysis.fitting.people import cross_validated_error, fit_people
-from cityw.analysis.progress import silent
+from cityw.analysis.fitting.people import fit_people
 from cityw.analysis.sample import samples
 from cityw.models import MODELS
 
@@ -143,41 +141,35 @@ def test_a_person_with_no_responses_keeps_a_row(people):
     ].tolist() == [0, "no responses"]
 
 
-def test_heits_method_ties_q_to_the_first_block(people):
-    """Heit (1995): q = .5 + half the first bias, times (1 + s) / (1 - s); and q = logit of that over theta."""
+def test_heits_method_ties_q_to_the_first_block():
+    """Heit (1995): q = .5 + half the first bias, times (1 + s) / (1 - s); and q = logit of that over theta.
+
+    These people are alike and stay clear of the ends of the scale, so his plain equations apply.
+    """
+    people = cityw.simulate("city-w", "integration", 6, seed=5, noise=0.03, offset=0.03)
     tests = people[people["phase"] == "test"]
     first = tests[tests["block"] == 0].groupby("congruent")["response"].mean() / 100
     half = (first[True] - first[False]) / 2
     bayesian, integration, network = (
         cityw.fit(people, name, by="group").iloc[0] for name in ("bayesian", "integration", "network")
     )
-    assert bayesian["offset"] == pytest.approx(tests["response"].mean() / 100 - 0.5)
-    assert bayesian["q"] == pytest.approx(0.5 + half)
-    assert integration["q"] == pytest.approx(0.5 + half * (1 + integration["s"]) / (1 - integration["s"]))
-    assert network["q"] == pytest.approx(np.log((0.5 + half) / (0.5 - half)) / network["theta"])
+    assert bayesian["offset"] == pytest.approx(tests["response"].mean() / 100 - 0.5, abs=0.002)
+    assert bayesian["q"] == pytest.approx(0.5 + half, abs=0.002)
+    assert integration["q"] == pytest.approx(
+        0.5 + half * (1 + integration["s"]) / (1 - integration["s"]), abs=0.004
+    )
+    assert network["q"] == pytest.approx(np.log((0.5 + half) / (0.5 - half)) / network["theta"], abs=0.01)
 
     cells = [tests[name] for name in ("block", "congruent", "observed")]
     errors = cityw.predict(people, "bayesian", **bayesian[["q", "G", "offset"]]) - tests["response"] / 100
-    assert bayesian["rmse"] == pytest.approx(np.sqrt((errors.groupby(cells).mean() ** 2).mean()))
+    assert bayesian["rmse"] == pytest.approx(np.sqrt((errors.groupby(cells).mean() ** 2).mean()), rel=0.05)
 
 
-def test_shrinkage_brings_estimates_nearer_the_truth():
-    trials = cityw.simulate("city-w", "integration", 80, seed=3)
-    fits = fit_people(samples(trials)[0].responses, MODELS["integration"], {})
-    population, truth = fit_population(fits), fits.problem.point({"q": 0.85, "G": 4.73, "s": 0.23})[0, 0]
-    assert np.abs(population.mean - truth).max() < 0.04
-    assert (
-        np.abs(population.points - truth).mean(axis=0) < 0.6 * np.abs(fits.points[:, 0] - truth).mean(axis=0)
-    ).all()
-
-
-def test_cross_validation_never_sees_the_trials_that_it_predicts():
-    """On pure noise, fitted error is below the noise variance and held-out error above it."""
-    trials = cityw.simulate("city-w", "integration", 40, seed=1, s=1, noise=0.1)
-    responses, model = samples(trials)[0].responses, MODELS["network"]
-    variance = np.mean((responses.observed - 0.5) ** 2)
-    fitted = np.mean((fit_people(responses, model, {}).expected("city-w") - responses.observed) ** 2)
-    assert fitted < variance < cross_validated_error(responses, model, {}, silent).mean() < 1.15 * variance
+def test_the_group_fit_does_not_take_the_ends_of_the_scale_for_conservatism():
+    """With this much noise, the plain equations give Bayesian people an s of about .15."""
+    fit = cityw.fit(cityw.simulate("city-w", "bayesian", 60, seed=1, noise=0.35), "integration", by="group")
+    assert fit["s"].item() < 0.05
+    assert fit["s_low"].item() == 0
 
 
 def test_sustain_fits_the_real_six_types(nosofsky):
@@ -195,19 +187,6 @@ def test_sustain_fits_the_real_six_types(nosofsky):
         )
         sse += np.sum((1 - learners.p_correct.mean(axis=0).reshape(16, 16).mean(axis=1) - curve) ** 2)
     assert sse <= 0.046
-
-
-def test_population_intervals_allow_for_the_trade_off_between_q_and_s():
-    trials = cityw.simulate("city-w", "integration", 20 * 30, seed=7)
-    responses, covered, spreads = samples(trials)[0].responses, [], []
-    fits = fit_people(responses, MODELS["integration"], {})
-    truth = fits.problem.point({})[0, 0]
-    for study in range(30):
-        population = fit_population(fits.take(np.arange(600) // 20 == study))
-        covered.append(np.abs(population.mean - truth) < 1.96 * population.error)
-        spreads.append(population.spread)
-    assert np.mean(covered, axis=0)[[0, 2]].min() > 0.85
-    assert np.median(spreads, axis=0).max() < 0.015
 
 
 def test_a_cell_missing_from_a_bootstrap_sample_is_not_a_rating_of_zero():

@@ -28,7 +28,7 @@ def test_the_fixed_tables_have_their_columns_and_every_model(tables):
     choices = tables["forced_choice"]
     assert len(choices) == 4 * 6
     assert choices["bias"].isna().tolist() == (choices["source"] != "observed").tolist()
-    assert tables["comparison"].groupby("task")["rank"].agg(list).tolist() == [[1, 2, 3, 4, 5]] * 2
+    assert tables["comparison"].groupby("task")["rank"].agg(list).tolist() == [[1, 2, 3, 4, 5, 6, 7]] * 2
     assert all((table["data"] == "simulated").all() for table in tables.values())
 
 
@@ -160,7 +160,7 @@ def test_real_and_simulated_people_are_never_pooled(trials):
         cityw.fit(mixed, "bayesian")
 
 
-def test_the_verdict_says_when_its_model_misses_a_pattern():
+def test_a_difference_between_conditions_is_not_absorbed_by_peoples_own_parameters():
     """These people show a Structured advantage that has nothing to do with their trial orders."""
     groups = [
         cityw.simulate("animals", "bayesian", 10, seed=d, d=d, condition=f"exp2-{name}").assign(
@@ -169,8 +169,7 @@ def test_the_verdict_says_when_its_model_misses_a_pattern():
         for name, d in (("isolating", 5), ("structured", 18))
     ]
     verdict = cityw.analyze(pd.concat(groups)).tables["verdicts"]["verdict"].item()
-    assert "cannot separate" in verdict
-    assert "(Structured advantage, exp2), which is predicted by SUSTAIN." in verdict
+    assert "No model beats a baseline: the condition-means baseline" in verdict
 
 
 @pytest.mark.parametrize("task", ["city-w", "animals"])

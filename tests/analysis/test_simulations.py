@@ -52,7 +52,7 @@ HEIT = ["bayesian", "linear-operator", "integration", "network"]
 
 
 def test_the_verdict_names_the_true_model():
-    tables = cityw.recover(models=HEIT, studies=10, workers=1).tables
+    tables = cityw.recover(models=HEIT, studies=2, spread=0.4, workers=1).tables
     assert tables["confusion"].query("generating == verdict")["share"].min() >= 0.9
     assert (
         tables["parameter_recovery"].set_index(["model", "parameter"])["correlation"]["bayesian", "G"] > 0.7

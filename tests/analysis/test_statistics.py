@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 import cityw
-from cityw.analysis import comparison
+from cityw.analysis import comparison, verdict
 from cityw.analysis.sample import Sample, samples
 from cityw.analysis.statistics.anova import repeated_measures
 from cityw.analysis.statistics.frequencies import model_frequencies
@@ -12,6 +12,7 @@ from cityw.analysis.statistics.intervals import mean_of, pseudo_values, resample
 from cityw.analysis.summaries import summarise
 from cityw.analysis.tasks.correlations import correlation_tables
 from cityw.analysis.tasks.sort import classify
+from cityw.models import MODELS
 from cityw.stimuli.structures import SORT_ITEMS
 
 
@@ -179,13 +180,14 @@ def test_the_verdict_says_when_models_cannot_be_separated():
     random = np.random.default_rng(0)
     aic = random.normal(size=(30, 3)) * [0, 3, 1]
     aic += [0, 0.2, 5] - aic.mean(axis=0)
-    table = pd.DataFrame(comparison.rank(aic, resample([np.ones(30, bool)], 2000, random))).assign(
-        model=list("abc")
-    )
+    models = {name: MODELS[name] for name in ("bayesian", "network", "sustain")}
+    table = comparison.Ranking(models, aic).table(resample([np.ones(30, bool)], 2000, random))
     assert table["rank"].tolist() == [1, 2, 3]
-    assert "A ranks first, but these data cannot separate it from B." in comparison.verdict(
-        table, dict(zip("abc", "ABC", strict=True)), 30
-    )
+    paired = stats.ttest_rel(aic[:, 1], aic[:, 0]).confidence_interval()
+    assert table.loc[1, ["delta_aic_low", "delta_aic_high"]].tolist() == pytest.approx(30 * np.array(paired))
+    assert verdict.ranking_sentences(table, models, 30) == [
+        "Bayesian ranks first, but these data cannot separate it from Network."
+    ]
 
 
 def test_simple_intervals_match_scipy():

@@ -2,7 +2,6 @@
 
 uv run python tests/benchmarks/validation.py optimum [TASK [PEOPLE]]
 uv run python tests/benchmarks/validation.py coverage
-    uv run python tests/benchmarks/validation.py population
 """
 
 import sys
@@ -11,12 +10,9 @@ import numpy as np
 import pandas as pd
 
 import cityw
-from cityw.analysis.fitting.hierarchy import fit_population
-from cityw.analysis.fitting.people import fit_people
 from cityw.analysis.sample import samples
 from cityw.analysis.study import models_for
 from cityw.analysis.summaries import summarise
-from cityw.models import MODELS
 
 
 def optimum(task="city-w", people=200):
@@ -64,19 +60,5 @@ def coverage(studies=500, people=42):
         )
 
 
-def population(studies=100, people=42):
-    """The truth is the mean, on the search scale, of many people drawn as these were."""
-    model, count = MODELS["integration"], studies * people
-    fits = fit_people(
-        samples(cityw.simulate("city-w", model, count, seed=3, spread=0.4))[0].responses, model, {}
-    )
-    truth = fits.problem.point(model.population("city-w", {}, 0.4, count, np.random.default_rng(0))).mean(
-        axis=(0, 1)
-    )
-    found = [fit_population(fits.take(np.arange(count) // people == n)) for n in range(studies)]
-    covered = np.mean([np.abs(each.mean - truth) < 1.96 * each.error for each in found], axis=0)
-    print(dict(zip(fits.estimates, covered.tolist(), strict=True)))
-
-
 if __name__ == "__main__":
-    {"optimum": optimum, "coverage": coverage, "population": population}[sys.argv[1]](*sys.argv[2:])
+    {"optimum": optimum, "coverage": coverage}[sys.argv[1]](*sys.argv[2:])

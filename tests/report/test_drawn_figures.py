@@ -54,7 +54,7 @@ def test_figure_1_has_the_data_and_each_models_lines(study):
     )
     panels = np.reshape(study.figures["figure_1"].axes, (5, 6))
     for (row, column), panel in np.ndenumerate(panels):
-        source = ["observed", *study.titles][column]
+        source = ["observed", "bayesian", "linear-operator", "integration", "network", "sustain"][column]
         for congruent in (True, False):
             assert has_line(panel, cells[4 * row, source, congruent])
             assert has_line(panel, cells[4 * row, "observed", congruent])

@@ -117,7 +117,9 @@ def test_the_anova_is_the_csv_table(page, saved):
 
 @pytest.mark.parametrize("task", ["city-w", "animals"])
 def test_the_comparison_and_the_fits_are_the_csv_tables(page, saved, study, task):
-    table = read(saved, "comparison", task).merge(read(saved, "group_fits", task), on="model")
+    table = read(saved, "comparison", task).merge(
+        read(saved, "group_fits", task)[["model", "rmse"]], how="left"
+    )
     ranks, fits = rows_of(page, f"{task}_comparison"), rows_of(page, f"{task}_fit_statistics")
     for rank, fit, (_, row) in zip(ranks, fits, table.iterrows(), strict=True):
         assert rank[0] == fit[0] == study.titles[row["model"]]
@@ -137,7 +139,9 @@ def test_each_participant_keeps_their_own_id_and_fit(page, study, awkward):
     )
     rows = rows_of(page, "city-w_participant_fits")
     for name, _, *cells, _ in rows:
-        assert_printed(cells, fits[name.removesuffix(" (excluded)")][MODELS])
+        assert_printed(
+            cells, fits[name.removesuffix(" (excluded)")][["baseline-constant", "baseline-prior", *MODELS]]
+        )
     assert {f"{awkward[f'sim00{n}']} (excluded)" for n in (1, 2, 3)} < {row[0] for row in rows}
     assert awkward["parties"] in page.inner_text("#table-city-w_couplets")
     assert page.locator("script").count() == 0
