@@ -1,7 +1,7 @@
 """Ranking the models and baselines by their evidence."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ import pandas as pd
 
 from ..models import Model
 from ..models.arrays import Booleans, Floats
+from ..models.baselines import Baseline
 from .statistics.frequencies import model_frequencies
 from .statistics.intervals import FEWEST_TO_RESAMPLE, Estimate, ratio, with_interval
 
@@ -23,6 +24,17 @@ class Ranking:
 
     models: Mapping[str, Model]
     aic: Floats
+    holds: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+
+    @cached_property
+    def inside(self) -> dict[str, str]:
+        """Return the simpler model that each one contains, where both are ranked and what is held keeps it so."""
+        names, found = {type(model): name for name, model in self.models.items()}, {}
+        for name, model in self.models.items():
+            simpler = names.get(model.contains[0]) if model.contains else None
+            if simpler and self.holds.get(name, {}) == self.holds.get(simpler, {}):
+                found[name] = simpler
+        return found
 
     @cached_property
     def lead(self) -> Estimate:
@@ -47,21 +59,37 @@ class Ranking:
 
     @cached_property
     def best(self) -> Any:
-        """Return the place of the lowest AIC, among the models that beat any simpler one inside them."""
-        totals, kinds = self.aic.sum(axis=0), [type(model) for model in self.models.values()]
-        for place, model in enumerate(self.models.values()):
-            if model.contains and model.contains[0] in kinds:
-                simpler = kinds.index(model.contains[0])
-                # It stands just behind the simpler model, but keeps its place ahead of the others.
-                needless = ~self.beats[..., place, simpler] & (totals[..., place] == totals.min(axis=-1))
-                totals[..., simpler] = np.where(needless, totals[..., place] - 1, totals[..., simpler])
-        return totals.argmin(axis=-1)
+        """Return the place of the lowest AIC or, if it does not beat a simpler runner-up inside it, of that one."""
+        totals, names = self.aic.sum(axis=0), list(self.models)
+        best = totals.argmin(axis=-1)
+        # Larger models come later, so the step can repeat, as from integration with decay to the Bayesian model.
+        for name in reversed(self.inside):
+            larger, simpler = names.index(name), names.index(self.inside[name])
+            without = np.where(
+                (best == larger)[..., None] & (np.arange(len(names)) == larger), np.inf, totals
+            )
+            steps_down = (
+                (best == larger) & (without.argmin(axis=-1) == simpler) & ~self.beats[..., larger, simpler]
+            )
+            best, totals = (
+                np.where(steps_down, simpler, best),
+                np.where(steps_down[..., None], without, totals),
+            )
+        return best[()]
+
+    @cached_property
+    def _beaten(self) -> Booleans:
+        return np.take_along_axis(self.beats, np.asarray(self.best)[..., None, None], axis=-2)[..., 0, :]
+
+    @cached_property
+    def beats_baselines(self) -> Any:
+        """Say whether the best is a model that is separated from every baseline."""
+        return self._beaten[..., [isinstance(model, Baseline) for model in self.models.values()]].all(axis=-1)
 
     @cached_property
     def decided(self) -> Any:
         """Say whether the best is separated from every other."""
-        beaten = self.beats.sum(axis=-1)
-        return np.take_along_axis(beaten, self.best[..., None], axis=-1)[..., 0] == len(self.models) - 1
+        return self._beaten.sum(axis=-1) == len(self.models) - 1
 
     def table(self, resampled: Floats) -> pd.DataFrame:
         """Return one study's ranking. `resampled` holds the bootstrap samples of its people."""
@@ -88,9 +116,8 @@ class Ranking:
     def needless(self, name: str) -> dict[str, float]:
         """Return the values that turn a model into the simpler one inside it, unless it beats that one."""
         contains = self.models[name].contains
-        for other, model in self.models.items():
-            if contains and type(model) is contains[0] and not self.side_beats((name,), (other,)):
-                return dict(contains[1])
+        if contains and name in self.inside and not self.side_beats((name,), (self.inside[name],)):
+            return dict(contains[1])
         return {}
 
     def first_of(self, names: tuple[str, ...]) -> int:

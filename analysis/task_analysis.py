@@ -17,7 +17,7 @@ from .fitting.flags import HELD
 from .fitting.group import REFITS
 from .progress import Advance, each_of, part
 from .sample import Sample
-from .statistics.intervals import resample
+from .statistics.intervals import FEWEST_TO_RESAMPLE, resample
 from .statistics.misfit import misfits
 from .study import held_values
 from .summaries import summarise
@@ -83,7 +83,7 @@ def _model_tables(
         for name in each_of(models, len(models), part(advance, 0.4))
     }
 
-    ranking, ids = _ranking(compared, evidence, included), everyone.people["participant"].to_numpy()
+    ranking, ids = _ranking(compared, holds, evidence, included), everyone.people["participant"].to_numpy()
     tables = summary.tables(models, group, {name: expected[name] for name in models}, seed)
     by_model = {
         "participant_parameters": {
@@ -125,7 +125,7 @@ def _model_tables(
     resampled = resample(sample.groups.values(), RESAMPLES, generator(seed, 1))
     tables["comparison"] = _comparison(ranking.table(resampled), tables["participant_fits"])
     best = tables["comparison"]["model"].iloc[0]
-    with_everyone = _ranking(compared, evidence, np.ones_like(included))
+    with_everyone = _ranking(compared, holds, evidence, np.ones_like(included))
     row = {
         "participants": included.sum(),
         "best": best,
@@ -137,9 +137,14 @@ def _model_tables(
     return tables
 
 
-def _ranking(models: Mapping[str, Model], evidence: Mapping[str, Evidence], people: Booleans) -> Ranking:
+def _ranking(
+    models: Mapping[str, Model],
+    holds: Mapping[str, Mapping[str, float]],
+    evidence: Mapping[str, Evidence],
+    people: Booleans,
+) -> Ranking:
     shares = [estimates.person_aic(evidence[name], int(people.sum()))[people] for name in models]
-    return Ranking(models, np.column_stack(shares))
+    return Ranking(models, np.column_stack(shares), holds)
 
 
 def _comparison(ranked: pd.DataFrame, fits: pd.DataFrame) -> pd.DataFrame:
@@ -154,8 +159,10 @@ def _comparison(ranked: pd.DataFrame, fits: pd.DataFrame) -> pd.DataFrame:
 def _verdict(tables: Tables, misfit: pd.DataFrame, ranking: Ranking, summary: Summary) -> dict[str, object]:
     comparison, models = tables["comparison"], ranking.models
     best = comparison["model"].iloc[0]
-    sentences = verdict.ranking_sentences(comparison, models, len(ranking.aic))
-    if verdict.beats_baselines(comparison, models):
+    sentences = verdict.ranking_sentences(comparison, ranking)
+    if len(ranking.aic) < FEWEST_TO_RESAMPLE:
+        sentences.append("A ranking of so few people is often wrong.")
+    if ranking.beats_baselines:
         sentences += verdict.misfit_sentences(misfit, models[best])
         if "patterns" in tables:
             sentences += verdict.pattern_sentences(tables["patterns"], best, models)
@@ -163,6 +170,6 @@ def _verdict(tables: Tables, misfit: pd.DataFrame, ranking: Ranking, summary: Su
         sentences += summary.answers(ranking)
     return {
         "decided": bool(ranking.decided),
-        "adequate": bool(len(misfit) and not misfit["misfit"].any()),
+        "adequate": bool(misfit["p_corrected"].notna().any() and not misfit["misfit"].any()),
         "verdict": " ".join(sentences),
     }

@@ -7,51 +7,57 @@ import pandas as pd
 
 from ..models import Model
 from ..models.baselines import Baseline
-from .comparison import SLIGHT
+from .comparison import SLIGHT, Ranking
 from .report.names import condition_title
-from .report.text import listed, percent, proportion, thousandths
+from .report.text import counted, listed, percent, proportion, thousandths
 
 _MISFITS_NAMED = 2
 
 
-def beats_baselines(comparison: pd.DataFrame, models: Mapping[str, Model]) -> bool:
-    """Say whether the first row is a model that is separated from every baseline."""
-    return bool(
-        comparison.loc[
-            [isinstance(models[name], Baseline) for name in comparison["model"]], "separated"
-        ].all()
-    )
-
-
-def ranking_sentences(comparison: pd.DataFrame, models: Mapping[str, Model], people: int) -> list[str]:
+def ranking_sentences(comparison: pd.DataFrame, ranking: Ranking) -> list[str]:
     """Say what a comparison, in order of rank, shows."""
+    models, people = ranking.models, counted(len(ranking.aic), "participant")
     best, *others = comparison.to_dict("records")
-    first, tied = models[best["model"]], [models[row["model"]] for row in others if not row["separated"]]
-    if not beats_baselines(comparison, models):
-        baseline = next(model for model in (first, *tied) if isinstance(model, Baseline))
-        words = (
-            f"No model beats a baseline: {_named(baseline)} describes these data about as well, or better."
-        )
-    elif not tied:
-        margin = f"{others[0]['delta_aic']:,.1f} AIC ahead of {_named(models[others[0]['model']])}"
-        words = f"{first.title} fits best, {margin}."
+    first, tied = models[best["model"]], [row for row in others if not row["separated"]]
+    rivals = listed((_named(models[row["model"]]) for row in tied), "or")
+    if isinstance(first, Baseline):
+        return [f"No model beats a baseline: {_named(first)} ranks first."]
+    if not ranking.beats_baselines:
+        return [
+            f"No model beats a baseline: {first.title} ranks first, but {people} cannot separate it from {rivals}."
+        ]
+    if not tied:
+        sentences = [
+            f"{first.title} fits best, {others[0]['delta_aic']:,.1f} AIC ahead of {_named(models[others[0]['model']])}."
+        ]
         if not np.isnan(best["bootstrap_wins"]):
-            wins = percent(best["bootstrap_wins"])
-            words += f" It is first in {wins} of bootstrap samples of the {people} participants."
-    else:
-        words = f"{first.title} ranks first, but these data cannot separate it from {listed(map(_named, tied), 'or')}."
-        if larger := [model.title for model in tied if model.contains and model.contains[0] is type(first)]:
-            words += f" It is a special case of {listed(larger)}, whose extra freedom is not needed."
-    return [words]
+            sentences.append(
+                f"It is first in {percent(best['bootstrap_wins'])} of bootstrap samples of the {people}."
+            )
+        return sentences
+    sentences = [f"{first.title} ranks first, but these data cannot separate it from {rivals}."]
+    for row in tied:
+        if ranking.inside.get(row["model"]) == best["model"]:
+            gain = "has the lower AIC, but not reliably" if row["delta_aic"] < 0 else "fits no better"
+            sentences.append(
+                f"{models[row['model']].title} contains it and {gain}, so the simpler model is named."
+            )
+    return sentences
 
 
 def misfit_sentences(misfit: pd.DataFrame, best: Model) -> list[str]:
     """Say where the people depart from the first-ranked model, if they do."""
-    if misfit.empty:
-        return ["There are too few people to test its absolute fit, and a ranking of so few is often wrong."]
+    untested = int(misfit["p_corrected"].isna().sum())
+    if untested == len(misfit):
+        return ["There are too few people to test its absolute fit."]
     failed = misfit[misfit["misfit"]].sort_values("p_corrected", kind="stable").to_dict("records")
     if not failed:
-        return [f"{best.title} passes the test of absolute fit."]
+        gaps = (
+            f", though {untested} of the {len(misfit)} measures had too few people to test"
+            if untested
+            else ""
+        )
+        return [f"The test of absolute fit finds no misfit{gaps}."]
     places = []
     for row in failed[:_MISFITS_NAMED]:
         measure, way = (

@@ -43,6 +43,11 @@ def comparison(ranking: pd.DataFrame, fits: pd.DataFrame, titles: Titles = None)
         panel.set(title=heading, xlabel="Difference in AIC", ylim=(len(models) - 0.4, -0.6))
         panel.set_yticks(range(len(models)), names)
         panel.tick_params(axis="y", length=0, pad=4)
-        panel.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))
+        # Baselines can be so far behind that a linear scale would hide the differences between models.
+        panel.set_xscale("symlog", linthresh=10)
+        panel.autoscale(axis="x")
+        panel.xaxis.set_major_formatter("{x:g}")
+        if np.abs(panel.get_xlim()).max() < 30:
+            panel.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))
     axes[-1, 0].set_ylim(bottom=len(models) - 0.4, top=0.4 if len(aic) > 1 and models[1:] else -0.6)
     return figure

@@ -64,7 +64,7 @@ def recovery_figure(pairs: pd.DataFrame, titles: Mapping[str, str]) -> Figure:
 def power_figure(power: pd.DataFrame) -> Figure:
     """Draw each outcome's chance against the number of participants, with a panel for each task."""
     tasks, look = list(power.groupby("task", sort=False)), looks(power["source"])
-    figure, (panels,) = new_figure(1, len(tasks), width=PAGE / 2 * len(tasks), height=2.9)
+    figure, (panels,) = new_figure(1, len(tasks), width=PAGE / 2 * len(tasks), height=3.9)
     for axes, (task, rows) in zip(panels, tasks, strict=True):
         axes.axhline(0.8, color=PALE, linewidth=0.8)
         for outcome, each in rows.groupby("outcome", sort=False):
@@ -78,6 +78,8 @@ def power_figure(power: pd.DataFrame) -> Figure:
                 lw=0,
             )
             axes.plot(each["participants"], each["power"], label=outcome, clip_on=False, **style._asdict())
+            axes.plot(each["participants"], each["decided"], color=style.color, linewidth=0.6, linestyle=":")
+        axes.plot([], [], color=GREY, linewidth=0.6, linestyle=":", label="Also separated from every rival")
         axes.set(
             title=TASK_TITLES[str(task)],
             xlabel="Participants in all",
@@ -85,5 +87,5 @@ def power_figure(power: pd.DataFrame) -> Figure:
             ylim=(0, 1.02),
             xlim=0,
         )
-        axes.legend(loc="lower right")
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2))
     return mark(figure, _SIMULATED)

@@ -109,7 +109,8 @@ def _six_types(view: TaskView) -> Iterator[Picture]:
 
 
 def _comparison(view: TaskView) -> Picture:
-    note = "Models are in order of rank, and points to the right of zero favour the first."
+    note = "Models are in order of rank, and points to the right of zero favour the first. Beyond 10 the scale is "
+    note += "logarithmic."
     if view["comparison"]["delta_aic_low"].notna().any():
         note += " Lines are 95% intervals over participants."
     return Picture(

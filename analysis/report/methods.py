@@ -234,7 +234,7 @@ def _apparatus(view: TaskView) -> Iterable[str]:
 def _fitting(views: list[TaskView]) -> Iterable[str]:
     tasks = {view.task for view in views}
     aims = {
-        CITY_W: "the cell means in City W",
+        CITY_W: "the cell means in City W (allowing for the ends of the scale and for differences between people)",
         ANIMALS: "each condition’s accuracy in the Animals task",
         SIX_TYPES: f"the six types’ learning curves (up to {FITTED_BLOCKS} blocks, over simulated trial orders)",
     }

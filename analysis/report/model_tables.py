@@ -162,7 +162,10 @@ def absolute_fit(view: TaskView) -> Table | None:
         numbers("People − model", rows["residual"], thousandths),
         *intervals(rows, "residual", thousandths),
         numbers(italic("p"), rows["p_corrected"], p_value),
-        words("Misfit", rows["misfit"].map({True: "yes", False: "no"})),
+        words(
+            "Misfit",
+            rows["misfit"].map({True: "yes", False: "no"}).mask(rows["p_corrected"].isna(), "not tested"),
+        ),
     ]
     note = (
         f"Each person is compared with their own fit. The {italic('p')} values have Bonferroni’s correction, and a "

@@ -15,7 +15,6 @@ import pandas as pd
 
 from ...experiment.designs import conditions
 from ...experiment.simulate import REALISTIC_SPREAD, check_count, generator
-from ...models import Model
 from ...models.arrays import Floats
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import ANIMALS, CITY_W, TASK_TITLES
@@ -65,10 +64,17 @@ class Power(Result):
                 numbers(str(size), each["decided"], spanner="Participants")
                 for size, each in verdicts.groupby("participants")
             ]
-            note = "A model is seldom separated from a larger one that contains it, as that can always fit as well."
+            note = ""
+            if task == CITY_W:
+                note = "The Bayesian model and the linear operator are hard to separate from rivals that mimic them."
             outcomes = words("Outcome", verdicts["outcome"].unique())
             blocks.append(
-                Table("The same, and separated from every rival", [outcomes, *columns], note, source="power")
+                Table(
+                    f"Power, {TASK_TITLES[str(task)]}: also separated from every rival",
+                    [outcomes, *columns],
+                    note,
+                    source="power",
+                )
             )
         return blocks
 
@@ -142,7 +148,7 @@ def power(
             # Fitting flatters a study's log evidence by about k / 2. The pool's share of that is taken out here.
             evidence = np.concatenate([each.log_evidence - each.k / (2 * job) for each in jobs])
             pools = {n: evidence[n :: len(groups)] for n in range(len(groups))}
-            verdict = partial(_right_verdict, plan.compared, jobs[0].k, name)
+            verdict = partial(_right_verdict, plan, jobs[0].k, name)
             title = f"Verdict is {models[name].title}, if true"
             named, decided = (
                 estimate(title, name, pools, partial(verdict, strict)) for strict in (False, True)
@@ -159,13 +165,11 @@ def power(
     return Power({"power": pd.DataFrame(rows).assign(data="simulated")}, description)
 
 
-def _right_verdict(
-    models: dict[str, Model], k: Floats, name: str, must_decide: bool, studies: list[Floats]
-) -> Any:
+def _right_verdict(plan: Plan, k: Floats, name: str, must_decide: bool, studies: list[Floats]) -> Any:
     """A study's own fit would gain about k of the 2k that AIC charges."""
     log_evidence = np.concatenate(studies)
-    ranking = Ranking(models, k / len(log_evidence) - 2 * log_evidence)
-    is_named = ranking.best == list(models).index(name)
+    ranking = Ranking(plan.compared, k / len(log_evidence) - 2 * log_evidence, plan.holds)
+    is_named = (ranking.best == list(plan.compared).index(name)) & ranking.beats_baselines
     return is_named & ranking.decided if must_decide else is_named
 
 

@@ -123,13 +123,14 @@ def recover(
     confusion = []
     for name, own in outcomes.items():
         shares = [2 * study.k / participants - 2 * study.log_evidence for study in own]
-        ranking = Ranking(plan.compared, np.stack(shares, axis=1))
+        ranking = Ranking(plan.compared, np.stack(shares, axis=1), plan.holds)
         count = np.bincount(ranking.best, minlength=len(plan.compared))
         decided = np.bincount(ranking.best, ranking.decided, len(count)) / studies
         rows = {"generating": name, "verdict": list(plan.compared), "studies": count}
         rows |= with_interval("share", count / studies, wilson(count, studies)) | {"decided": decided}
-        confusion.append(rows)
-    verdicts = stack(confusion)
+        order = [*chosen, *(name for name in plan.compared if name not in chosen)]
+        confusion.append(stack([rows]).set_index("verdict", drop=False).loc[order])
+    verdicts = pd.concat(confusion, ignore_index=True)
     # A baseline is listed only if it won somewhere.
     verdicts = verdicts[
         verdicts["verdict"].isin([*chosen, *verdicts.loc[verdicts["studies"] > 0, "verdict"]])

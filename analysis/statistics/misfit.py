@@ -11,11 +11,9 @@ NEGLIGIBLE = 0.02
 
 def misfits(residuals: pd.DataFrame) -> pd.DataFrame:
     """Test each column of people's residuals against 0, with Bonferroni's correction for their number."""
-    testable = residuals.loc[:, residuals.count() >= FEWEST_TO_RESAMPLE]
-    mean = mean_of(testable.to_numpy(float))
-    corrected = np.minimum(mean.test()["p"] * testable.shape[1], 1)
-    columns = {"measure": list(testable), "participants": testable.count().to_numpy()} | mean.columns(
-        "residual"
-    )
+    mean, people = mean_of(residuals.to_numpy(float)), residuals.count().to_numpy()
+    p = np.where(people >= FEWEST_TO_RESAMPLE, mean.test()["p"], np.nan)
+    corrected = np.minimum(p * np.isfinite(p).sum(), 1)
+    columns = {"measure": list(residuals), "participants": people} | mean.columns("residual")
     is_misfit = (corrected < ALPHA) & (np.abs(mean.value) >= NEGLIGIBLE)
-    return pd.DataFrame(columns | {"p_corrected": corrected, "misfit": is_misfit})
+    return pd.DataFrame(columns | {"p_corrected": corrected, "misfit": is_misfit})[people > 0]

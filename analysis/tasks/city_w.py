@@ -267,6 +267,8 @@ class CityWSummary(Summary):
             rate = "The learning rate stays fixed."
         else:
             rate = "These data do not show whether the learning rate falls."
+        if any(ranking.holds.get(name, {}).keys() & {"s", "theta"} for name in compressed):
+            return [rate]
         if ranking.side_beats(compressed, plain):
             return [
                 rate,

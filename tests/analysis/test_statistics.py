@@ -181,11 +181,12 @@ def test_the_verdict_says_when_models_cannot_be_separated():
     aic = random.normal(size=(30, 3)) * [0, 3, 1]
     aic += [0, 0.2, 5] - aic.mean(axis=0)
     models = {name: MODELS[name] for name in ("bayesian", "network", "sustain")}
-    table = comparison.Ranking(models, aic).table(resample([np.ones(30, bool)], 2000, random))
+    ranking = comparison.Ranking(models, aic)
+    table = ranking.table(resample([np.ones(30, bool)], 2000, random))
     assert table["rank"].tolist() == [1, 2, 3]
     paired = stats.ttest_rel(aic[:, 1], aic[:, 0]).confidence_interval()
     assert table.loc[1, ["delta_aic_low", "delta_aic_high"]].tolist() == pytest.approx(30 * np.array(paired))
-    assert verdict.ranking_sentences(table, models, 30) == [
+    assert verdict.ranking_sentences(table, ranking) == [
         "Bayesian ranks first, but these data cannot separate it from Network."
     ]
 

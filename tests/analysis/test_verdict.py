@@ -76,3 +76,12 @@ def test_the_verdict_says_when_the_groups_means_favour_another_model():
         "favour Integration instead (RMSE .020, against .040)" in group_sentences(fits, "network", MODELS)[0]
     )
     assert group_sentences(fits, "integration", MODELS) == []
+
+
+def test_the_simpler_model_is_not_named_past_a_third_or_when_a_hold_parts_them():
+    models = {name: MODELS[name] for name in ("bayesian", "integration", "network")}
+    larger = np.tile([3.0, -3.0], 10) - 0.5
+    assert Ranking(models, np.column_stack([np.zeros(20), larger, np.full(20, -0.2)])).best == 1
+    aic = np.column_stack([np.zeros(20), larger, np.ones(20)])
+    assert Ranking(models, aic).best == 0
+    assert Ranking(models, aic, {"integration": {"s": 0.1}}).best == 1
