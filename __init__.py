@@ -11,35 +11,35 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cityw import models
-    from cityw.analysis.data.export import export
-    from cityw.analysis.data.load import load
-    from cityw.analysis.data.status import status
-    from cityw.analysis.inside_sustain import sustain_view
-    from cityw.analysis.library import fit, predict, simulate
-    from cityw.analysis.pipeline import analyze
-    from cityw.analysis.result import Analysis
-    from cityw.analysis.simulations.power import power
-    from cityw.analysis.simulations.recovery import recover
-    from cityw.analysis.simulations.reproduction import reproduce
+    from cityw.analysis.papers.reproduction import reproduce
+    from cityw.analysis.pipeline.inside_sustain import sustain_view
+    from cityw.analysis.pipeline.loading import load
+    from cityw.analysis.pipeline.modelling import fit, predict, simulate
+    from cityw.analysis.pipeline.whole_study import analyze
+    from cityw.analysis.planning.power import power
+    from cityw.analysis.planning.recovery import recover
+    from cityw.analysis.report.analysis import Analysis
+    from cityw.analysis.sharing.export import export
+    from cityw.analysis.sharing.status import status
     from cityw.experiment.settings import Settings
     from cityw.stimuli.errors import CitywError
 
 # Each name is imported on first use, so that commands which need none of them start at once.
 _HOMES = {
-    "Analysis": "analysis.result",
+    "Analysis": "analysis.report.analysis",
     "CitywError": "stimuli.errors",
     "Settings": "experiment.settings",
-    "analyze": "analysis.pipeline",
-    "export": "analysis.data.export",
-    "fit": "analysis.library",
-    "load": "analysis.data.load",
-    "power": "analysis.simulations.power",
-    "predict": "analysis.library",
-    "recover": "analysis.simulations.recovery",
-    "reproduce": "analysis.simulations.reproduction",
-    "simulate": "analysis.library",
-    "status": "analysis.data.status",
-    "sustain_view": "analysis.inside_sustain",
+    "analyze": "analysis.pipeline.whole_study",
+    "export": "analysis.sharing.export",
+    "fit": "analysis.pipeline.modelling",
+    "load": "analysis.pipeline.loading",
+    "power": "analysis.planning.power",
+    "predict": "analysis.pipeline.modelling",
+    "recover": "analysis.planning.recovery",
+    "reproduce": "analysis.papers.reproduction",
+    "simulate": "analysis.pipeline.modelling",
+    "status": "analysis.sharing.status",
+    "sustain_view": "analysis.pipeline.inside_sustain",
 }
 __all__ = [
     "Analysis", "CitywError", "Settings", "analyze", "export", "fit", "load", "models", "power", "predict",

@@ -62,15 +62,15 @@ def _assignments(given: list[str] | None) -> dict[str, Any]:
 
 def _settings(study: Path | None) -> Any:
     from ..experiment.settings import find_settings
-    from .study import as_settings
+    from .pipeline.options import as_settings
 
     return as_settings(study) if study else find_settings(Path())
 
 
 def _deliver(kind: str, out: Path, compute: Callable[[], "Result"]) -> None:
     """Check the folder before the long part. A closed pipe does not stop the saving, nor a full disk the showing."""
-    from .report.folder import check_folder
-    from .terminal import say
+    from .display.terminal import say
+    from .report.output_folder import check_folder
 
     check_folder(out, kind)
     result = compute()
@@ -84,8 +84,8 @@ def _deliver(kind: str, out: Path, compute: Callable[[], "Result"]) -> None:
 @app.command()
 def demo(out: Out = Path("demo")) -> None:
     """Simulate a study of City W and the animals, and analyse it."""
-    from .demo import demo_trials
-    from .pipeline import analyze
+    from .papers.demo import demo_trials
+    from .pipeline.whole_study import analyze
 
     _deliver("analysis", out, lambda: analyze(demo_trials(out), progress=True))
 
@@ -107,9 +107,9 @@ def simulate(
     study: Study = None,
 ) -> None:
     """Make participants from a model."""
-    from ..experiment.simulate import simulate_rows
-    from .progress import each_of, stage
-    from .terminal import say
+    from ..experiment.simulation.participants import simulate_rows
+    from .display.progress import each_of, stage
+    from .display.terminal import say
 
     with stage("Simulating", participants > 100) as advance:
         sessions = simulate_rows(
@@ -140,10 +140,10 @@ def analyze(
     column: ColumnOption = None,
 ) -> None:
     """Fit the models, print the tables and write the report."""
-    from .data.load import load
+    from .pipeline.loading import load
 
     trials = load(paths or DEFAULT_PATHS, parse_columns(column))
-    from .pipeline import analyze
+    from .pipeline.whole_study import analyze
 
     _deliver(
         "analysis",
@@ -155,7 +155,7 @@ def analyze(
 @app.command()
 def reproduce(out: Out = Path("reproduction"), seed: Seed = 0) -> None:
     """Compute the two papers' results, beside the published ones."""
-    from .simulations.reproduction import reproduce
+    from .papers.reproduction import reproduce
 
     _deliver("reproduce", out, partial(reproduce, seed=seed, progress=True))
 
@@ -180,7 +180,7 @@ def recover(
     out: Out = Path("recovery"),
 ) -> None:
     """Test by simulation that models and parameters are recovered."""
-    from .simulations.recovery import recover
+    from .planning.recovery import recover
 
     compute = partial(
         recover,
@@ -216,7 +216,7 @@ def power(
     out: Out = Path("power"),
 ) -> None:
     """Find by simulation how many participants a study needs."""
-    from .simulations.power import SIZES, power
+    from .planning.power import SIZES, power
 
     compute = partial(
         power,

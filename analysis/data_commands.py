@@ -40,10 +40,10 @@ def parse_columns(rules: list[str] | None) -> dict[str, str]:
 @app.command()
 def status(paths: PathsArgument = None, column: ColumnOption = None) -> None:
     """Show who has finished, the balance, and timing faults."""
-    from .data.status import status
+    from .display.table import from_frame
+    from .display.terminal import say
     from .report.console import print_blocks
-    from .report.table import from_frame
-    from .terminal import say
+    from .sharing.status import status
 
     state = status(paths or DEFAULT_PATHS, parse_columns(column))
     tables = [from_frame("People", state.people.loc[:, (state.people != "").any()], state.summary)]
@@ -82,8 +82,8 @@ def export(
     column: ColumnOption = None,
 ) -> None:
     """Write a folder to share, laid out as Psych-DS."""
-    from .data.export import export
-    from .terminal import say
+    from .display.terminal import say
+    from .sharing.export import export
 
     shared = export(
         paths or DEFAULT_PATHS,

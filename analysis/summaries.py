@@ -3,12 +3,12 @@
 import pandas as pd
 
 from ..stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
-from .sample import Sample, samples
-from .tasks.animals import AnimalsSummary
-from .tasks.base import Summary, stack
-from .tasks.city_w import CityWSummary
-from .tasks.six_types import SixTypesSummary
-from .tasks.sort import SortSummary
+from .tasks.animals.measures import AnimalsSummary
+from .tasks.city_w.measures import CityWSummary
+from .tasks.sample import Sample, samples
+from .tasks.six_types.measures import SixTypesSummary
+from .tasks.sort.measures import SortSummary
+from .tasks.summary import Summary, stack
 
 _SUMMARIES: dict[str, type[Summary]] = {
     CITY_W: CityWSummary,

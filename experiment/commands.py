@@ -36,9 +36,9 @@ def run(
     study: StudyOption = Path(),
 ) -> None:
     """Run one participant in a PsychoPy window."""
-    from .enrolment import Request
+    from .enrolment.enrol import Request
+    from .enrolment.study import Study
     from .screen import sitting
-    from .study import Study
 
     request = Request(task, condition, seed, pilot, resume)
     # Printed at the end, so that trouble with the console can never stop a session.
@@ -59,7 +59,7 @@ def init(
     seed: Annotated[int | None, typer.Option(metavar="N", help="Makes the roster repeatable.")] = None,
 ) -> None:
     """Make a study folder: settings, a roster and launchers. Existing settings and rosters are kept."""
-    from .scaffold import make_study
+    from .enrolment.scaffold import make_study
 
     for line in make_study(folder, participants, stations, tasks, seed):
         typer.echo(line)
@@ -76,8 +76,8 @@ def check(
     windowed: WindowedOption = False,
 ) -> None:
     """Test the settings and this computer, and say what to fix."""
+    from .enrolment.study import Study
     from .screen.station import examine
-    from .study import Study
 
     failed = []
     for subject, found, fix in examine(Study.open(study, data), window, windowed):
@@ -97,9 +97,9 @@ def withdraw(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
 ) -> None:
     """Delete a person's data, after confirmation."""
-    from . import folder
-    from .ids import check_id, replacement_id, twin_key
-    from .study import data_folder
+    from .enrolment.study import data_folder
+    from .storage import data_folder as folder
+    from .storage.ids import check_id, replacement_id, twin_key
 
     participant = check_id(participant)
     places = data or [data_folder(study, None)]

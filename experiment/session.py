@@ -7,10 +7,10 @@ from typing import Any, Protocol
 from ..stimuli.errors import CitywError
 from ..stimuli.trial import ANIMALS, CITY_W, LABELS, SIDES, SIX_TYPES, SORT, STUDY, Trial
 from .designs import Design
-from .log import Answer, Log, Response, Row
-from .provenance import digest
 from .settings import Settings
-from .sidecar import Sidecar
+from .storage.log import Answer, Log, Response, Row
+from .storage.provenance import digest
+from .storage.sidecar import Sidecar
 
 _RESPONSES: dict[str, Sequence[Response]] = {
     CITY_W: range(101),

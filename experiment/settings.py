@@ -19,7 +19,7 @@ from pydantic import (
 from ..stimuli.errors import CitywError, choose
 from ..stimuli.trial import ANIMALS, CITY_W, TASKS
 from .designs.settings import DesignSettings, Section
-from .spreadsheet import read_text
+from .files.spreadsheet import read_text
 from .wording import Wording
 
 SETTINGS_FILE = "settings.toml"

@@ -116,7 +116,7 @@ def test_ctrl_c_gets_one_line(command, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("cityw.analysis.data.load.load", interrupt)
+    monkeypatch.setattr("cityw.analysis.pipeline.loading.load", interrupt)
     handlers = {}
     monkeypatch.setattr(signal, "signal", handlers.__setitem__)
     assert command("analyze d") == (130, "cityw: stopped with Ctrl-C")

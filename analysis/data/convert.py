@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...experiment.columns import COLUMNS
+from ...experiment.storage.columns import COLUMNS
 from ...stimuli.couplets import COUPLETS
 from ...stimuli.errors import CitywError
 from ...stimuli.structures import CONDITIONS, ROLES, SIX_TYPES_ITEMS, SORT_ITEMS

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...experiment.ids import twin_key
+from ...experiment.storage.ids import twin_key
 from ...stimuli.trial import Trial
 from .checks import check_no_repeats, describe
 from .convert import RATING

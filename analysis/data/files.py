@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ...experiment.folder import withdrawn
-from ...experiment.roster import ROSTER_FILE
+from ...experiment.enrolment.roster import ROSTER_FILE
 from ...experiment.settings import SETTINGS_FILE, settings_file
+from ...experiment.storage.data_folder import withdrawn
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import TASKS
 from .cells import squeeze

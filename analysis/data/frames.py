@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray
 
-from ...experiment.columns import COLUMNS
-from ...experiment.spreadsheet import cell_text
+from ...experiment.files.spreadsheet import cell_text
+from ...experiment.storage.columns import COLUMNS
 from ...stimuli.trial import CITY_W
 from .convert import RATING
 from .sheet import Coded, Sheet, Source

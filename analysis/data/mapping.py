@@ -11,8 +11,8 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from ...experiment.columns import COLUMNS
-from ...experiment.spreadsheet import Table
+from ...experiment.files.spreadsheet import Table
+from ...experiment.storage.columns import COLUMNS
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import ANIMALS, CITY_W, SORT, STUDY, TASK_FIELDS, TEST
 from . import cells

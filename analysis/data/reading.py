@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...experiment.columns import COLUMNS, FORMAT_VERSION, unprotect
-from ...experiment.spreadsheet import Table, check_no_overflow, parse_table, read_bytes
+from ...experiment.files.spreadsheet import Table, check_no_overflow, parse_table, read_bytes
+from ...experiment.storage.columns import COLUMNS, FORMAT_VERSION, unprotect
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import PHASES, TASKS
 from . import cells

@@ -7,10 +7,10 @@ from itertools import zip_longest
 from rich.cells import cell_len, chop_cells
 from rich.console import Console
 
-from ..terminal import say
+from ..display.table import Table
+from ..display.terminal import say
+from ..display.text import plain
 from .layout import GAP, fitted, total_width
-from .table import Table
-from .text import plain
 
 _WIDEST, _NARROWEST = 110, 40
 # Numbers copied from a terminal should parse.

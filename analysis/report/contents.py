@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
+from ..display.table import Table
+from ..display.text import clean
+from ..tasks.view import TaskView, task_views
 from . import model_tables, people_tables, published_tables, quality_tables, task_tables
-from .table import Table
-from .text import clean
-from .view import TaskView, task_views
 
 if TYPE_CHECKING:
-    from ..result import Analysis
+    from .analysis import Analysis
 
 _Builders = dict[str, Callable[[TaskView], Table | None]]
 _FITTED: dict[str, _Builders] = {

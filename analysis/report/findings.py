@@ -5,14 +5,9 @@ from typing import Any
 
 from ...stimuli.published import OBSERVED
 from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
-from ..exclusions import EXCLUDED
-from ..statistics.intervals import ALPHA
-from ..tasks.sort import ONE_DIMENSIONAL
-from .contents import Paragraph
-from .names import D_PRIME, PARTIAL_ETA, condition_title, effect_title
-from .table import Spell, interval
-from .task_tables import mean_errors
-from .text import (
+from ..display.names import D_PRIME, PARTIAL_ETA, condition_title, effect_title
+from ..display.table import Spell, interval
+from ..display.text import (
     MISSING,
     degrees,
     is_missing,
@@ -24,7 +19,12 @@ from .text import (
     proportion,
     thousandths,
 )
-from .view import TaskView
+from ..pipeline.exclusions import EXCLUDED
+from ..statistics.intervals import ALPHA
+from ..tasks.sort.measures import ONE_DIMENSIONAL
+from ..tasks.view import TaskView
+from .contents import Paragraph
+from .task_tables import mean_errors
 
 Row = dict[Hashable, Any]
 

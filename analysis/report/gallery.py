@@ -7,14 +7,18 @@ from matplotlib.figure import Figure
 
 from ...stimuli.published import OBSERVED
 from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT, STUDY
-from ..figures import choices, curves, fits, ratings, sustain
-from ..figures.style import mark
-from ..inside_sustain import sustain_history
-from ..sample import samples
-from .names import D_PRIME, condition_title
+from ..display.names import D_PRIME, condition_title
+from ..display.style import mark
+from ..display.text import clean, italic
+from ..pipeline.inside_sustain import sustain_history
+from ..tasks.animals import figures as choices
+from ..tasks.city_w import figures as ratings
+from ..tasks.sample import samples
+from ..tasks.six_types import figures as curves
+from ..tasks.view import TaskView
+from . import comparison_figure as fits
+from . import sustain_figure as sustain
 from .task_tables import ABOUT_CURVES
-from .text import clean, italic
-from .view import TaskView
 
 # Where SUSTAIN's attention has the most to show.
 _TELLING = ("exp3-isolating", "type-2")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from html import escape
 
-from .table import Column, Table
-from .text import runs
+from ..display.table import Column, Table
+from ..display.text import runs
 
 _TAGS = {"italic": "i", "subscript": "sub"}
 _LONGEST_UNWRAPPED = 24

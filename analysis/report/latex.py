@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
+from ..display.table import Table
+from ..display.text import plain, runs
 from .layout import fitted, total_width
-from .table import Table
-from .text import plain, runs
 
 # Characters on a line of 6.5 inches in \small, and the width of one.
 _WIDTH, _EM = 92, 0.47

@@ -4,8 +4,8 @@ from itertools import groupby
 
 from rich.cells import cell_len
 
-from .table import Column, Table
-from .text import plain
+from ..display.table import Column, Table
+from ..display.text import plain
 
 GAP = 2
 # A column of words is wrapped to no less than this.

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable, Mapping
 
+from ..display.table import Table
+from ..display.text import listed
 from .contents import Contents, Paragraph
 from .findings import findings
-from .folder import WORD_FILE
 from .gallery import pictures
 from .latex import document_latex, table_latex
 from .methods import methods
+from .output_folder import WORD_FILE
 from .page import png_inches
-from .table import Table
-from .text import listed
 from .word import WordFile
 
 

@@ -7,15 +7,15 @@ from typing import Any
 import pandas as pd
 
 from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT, STUDY, TASK_TITLES, TEST
-from ..comparison import SLIGHT
-from ..exclusions import EXCLUDED, LEFT_OUT
+from ..display.names import condition_title
+from ..display.text import clean, counted, listed
 from ..fitting.group import REFITS
 from ..fitting.population import FOLDS, OFF_TASK
-from ..tasks.six_types import FITTED_BLOCKS
+from ..fitting.ranking import SLIGHT
+from ..pipeline.exclusions import EXCLUDED, LEFT_OUT
+from ..tasks.six_types.measures import FITTED_BLOCKS
+from ..tasks.view import TaskView
 from .contents import Contents, Paragraph
-from .names import condition_title
-from .text import clean, counted, listed
-from .view import TaskView
 
 
 def methods(contents: Contents) -> dict[str, Paragraph]:

@@ -2,11 +2,9 @@
 
 from ...stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
 from ...stimuli.trial import ANIMALS, CITY_W
-from ..fitting.flags import HELD, UNIDENTIFIED
-from ..statistics.misfit import NEGLIGIBLE
-from .names import HEIT, capitalised, condition_title
-from .table import Column, Table, interval, intervals, numbers, words
-from .text import (
+from ..display.names import HEIT, capitalised, condition_title
+from ..display.table import Column, Table, interval, intervals, numbers, words
+from ..display.text import (
     MISSING,
     counted,
     italic,
@@ -19,7 +17,9 @@ from .text import (
     thousandths,
     whole,
 )
-from .view import TaskView
+from ..fitting.flags import HELD, UNIDENTIFIED
+from ..statistics.misfit import NEGLIGIBLE
+from ..tasks.view import TaskView
 
 _PATTERNS = {
     "conservatism": "Conservatism: after the first study block, people’s sensitivity grows less than that of their own "

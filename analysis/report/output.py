@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, ClassVar
 
 import pandas as pd
 
-from ...experiment.columns import protect
-from .folder import check_folder, replace_files
-from .table import Table, from_frame
+from ...experiment.storage.columns import protect
+from ..display.table import Table, from_frame
+from .output_folder import check_folder, replace_files
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -53,8 +53,8 @@ class Result:
         The earlier output of this kind of result is replaced, and nothing else is touched. If one of those
         files has been edited, it is kept with "-edited" in its name.
         """
-        from ..figures.style import render
-        from ..terminal import say
+        from ..display.style import render
+        from ..display.terminal import say
 
         folder = Path(folder).expanduser()
         check_folder(folder, self.kind)

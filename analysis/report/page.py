@@ -9,14 +9,14 @@ from typing import Any
 import jinja2
 from markupsafe import Markup
 
-from ..figures.style import COLUMN, DPI
+from ..display.style import COLUMN, DPI
+from ..display.text import counted
 from . import quality_tables
 from .contents import Contents
 from .findings import findings
 from .gallery import pictures
 from .html import table_html, text_html
 from .methods import methods
-from .text import counted
 
 
 def png_inches(png: bytes) -> tuple[float, float]:

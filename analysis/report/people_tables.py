@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..tasks.city_w import MEASURES
-from .names import capitalised, condition_title
-from .table import Column, Table, numbers, words
+from ..display.names import capitalised, condition_title
+from ..display.table import Column, Table, numbers, words
+from ..display.text import clean, significant, tenths, whole
+from ..tasks.city_w.measures import MEASURES
+from ..tasks.view import TaskView
 from .task_tables import choice_columns, estimates
-from .text import clean, significant, tenths, whole
-from .view import TaskView
 
 
 def fits(view: TaskView) -> Table:

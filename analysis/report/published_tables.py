@@ -4,14 +4,14 @@ import numpy as np
 
 from ...stimuli import published
 from ...stimuli.published import OBSERVED
-from ..tasks.city_w import MEASURES
-from ..tasks.six_types import BLOCK
-from ..tasks.sort import ONE_DIMENSIONAL
-from .names import HEIT, capitalised, condition_title, effect_title
-from .table import Column, Table, intervals, numbers, words
+from ..display.names import HEIT, capitalised, condition_title, effect_title
+from ..display.table import Column, Table, intervals, numbers, words
+from ..display.text import degrees, italic, percent, proportion, tenths, thousandths
+from ..tasks.city_w.measures import MEASURES
+from ..tasks.six_types.measures import BLOCK
+from ..tasks.sort.measures import ONE_DIMENSIONAL
+from ..tasks.view import TaskView
 from .task_tables import mean_errors
-from .text import degrees, italic, percent, proportion, tenths, thousandths
-from .view import TaskView
 
 _OURS = "This study"
 

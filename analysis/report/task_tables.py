@@ -4,11 +4,9 @@ import pandas as pd
 
 from ...stimuli.couplets import feature_codes
 from ...stimuli.published import NOSOFSKY_BLOCKS, OBSERVED
-from ..tasks.city_w import MEASURES
-from ..tasks.six_types import BLOCK, FITTED_BLOCKS
-from .names import D_PRIME, GENERAL_ETA, PARTIAL_ETA, capitalised, condition_title, effect_title
-from .table import Column, Table, interval, intervals, numbers, words
-from .text import (
+from ..display.names import D_PRIME, GENERAL_ETA, PARTIAL_ETA, capitalised, condition_title, effect_title
+from ..display.table import Column, Table, interval, intervals, numbers, words
+from ..display.text import (
     MISSING,
     counted,
     degrees,
@@ -21,7 +19,9 @@ from .text import (
     thousandths,
     whole,
 )
-from .view import TaskView
+from ..tasks.city_w.measures import MEASURES
+from ..tasks.six_types.measures import BLOCK, FITTED_BLOCKS
+from ..tasks.view import TaskView
 
 ABOUT_CURVES = (
     "Participants who reached the criterion count as error-free afterwards. The models are fitted to the group’s "

@@ -13,9 +13,9 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Inches, Pt
 
+from ..display.table import Table
+from ..display.text import italic, runs
 from .layout import GAP, fitted
-from .table import Table
-from .text import italic, runs
 
 # The text's width in twentieths of a point, and in characters of a table.
 _TWIPS, _CHARACTERS = 9360, 100

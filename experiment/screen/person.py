@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from ...stimuli.assignment import Look
 from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT, STUDY, TEST, Trial
 from ..designs import Design
-from ..log import Answer, DurableLog, Response
-from ..recovery import begin_sitting
 from ..session import Participant, play, possible_responses, save
 from ..settings import section_name
+from ..storage.log import Answer, DurableLog, Response
+from ..storage.resuming import begin_sitting
 from . import menus, rating
 from .script import Script
 from .shapes import BLANK, Said, Scene

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
 from ..designs import build, conditions
-from ..ids import LONGEST_ID
 from ..settings import SETTINGS_FILE, Settings
+from ..storage.ids import LONGEST_ID
 from . import menus, rating
 from .painter import Painter
 from .person import TaskScreens

@@ -4,10 +4,10 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from ...stimuli.errors import CitywError
-from ..enrolment import AlreadyUsedError, Enrolment, Request, enrol
-from ..folder import used_ids
-from ..ids import LONGEST_ID, replacement_id
-from ..study import Study
+from ..enrolment.enrol import AlreadyUsedError, Enrolment, Request, enrol
+from ..enrolment.study import Study
+from ..storage.data_folder import used_ids
+from ..storage.ids import LONGEST_ID, replacement_id
 from . import menus
 from .events import Key, Pointer
 from .script import Script

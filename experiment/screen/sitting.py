@@ -6,9 +6,9 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 
 from ...stimuli.errors import CitywError
-from ..enrolment import Enrolment, Request, enrol, pilot_id
+from ..enrolment.enrol import Enrolment, Request, enrol, pilot_id
+from ..enrolment.study import Study
 from ..settings import Settings, section_name
-from ..study import Study
 from . import menus
 from .painter import Painter
 from .person import Person, read

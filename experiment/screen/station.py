@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from ...stimuli.assignment import ATTRIBUTES
 from ...stimuli.errors import CitywError
-from .. import durable
+from ..enrolment.study import Study
+from ..files import durable
 from ..settings import Settings
-from ..study import Study
 from . import menus
 from .proof import proofread
 from .script import Script

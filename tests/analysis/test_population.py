@@ -6,7 +6,7 @@ from scipy import special, stats
 import cityw
 from cityw.analysis.fitting.draws import Population
 from cityw.analysis.fitting.population import Sampler
-from cityw.analysis.sample import samples
+from cityw.analysis.tasks.sample import samples
 from cityw.models import MODELS
 from cityw.models.baselines import ConditionMeans
 from cityw.models.responses import mean_response

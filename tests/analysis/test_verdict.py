@@ -6,8 +6,8 @@ import pytest
 from invented_people import animals, city_w
 
 import cityw
-from cityw.analysis.comparison import Ranking
-from cityw.analysis.verdict import group_sentences
+from cityw.analysis.fitting.ranking import Ranking
+from cityw.analysis.pipeline.verdict import group_sentences
 from cityw.models import MODELS
 
 

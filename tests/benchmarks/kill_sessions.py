@@ -17,7 +17,7 @@ from fake_window import rows_of, sequence_of, sit
 from kills import confirmed, kill_and_resume
 from real_window import Run, x_server
 
-from cityw.experiment.study import Study
+from cityw.experiment.enrolment.study import Study
 from cityw.stimuli.trial import TASKS
 
 

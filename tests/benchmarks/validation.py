@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 import cityw
-from cityw.analysis.sample import samples
-from cityw.analysis.study import models_for
+from cityw.analysis.pipeline.options import models_for
 from cityw.analysis.summaries import summarise
+from cityw.analysis.tasks.sample import samples
 
 
 def optimum(task="city-w", people=200):

@@ -5,10 +5,10 @@ from pathlib import Path
 from random import Random
 
 from cityw.experiment.designs import build
-from cityw.experiment.log import Answer, Log
 from cityw.experiment.session import possible_responses
 from cityw.experiment.settings import Settings
-from cityw.experiment.sidecar import Sidecar, Sitting
+from cityw.experiment.storage.log import Answer, Log
+from cityw.experiment.storage.sidecar import Sidecar, Sitting
 
 SMALL = Settings().for_pilot()
 _CONDITIONS = {"animals": "exp2-structured", "six-types": "type-2"}

@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 from sample_sessions import write_rows, write_session
 
-from cityw.analysis.data.load import load
 from cityw.analysis.data_commands import parse_columns
+from cityw.analysis.pipeline.loading import load
 from cityw.stimuli.errors import CitywError
 from cityw.stimuli.trial import Trial
 

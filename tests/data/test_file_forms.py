@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 from sample_sessions import edit, read_rows, write_rows, write_session
 
-from cityw.analysis.data.load import load, tidy
-from cityw.experiment.columns import COLUMNS
-from cityw.experiment.spreadsheet import read_table, read_text
+from cityw.analysis.pipeline.loading import load, tidy
+from cityw.experiment.files.spreadsheet import read_table, read_text
+from cityw.experiment.storage.columns import COLUMNS
 from cityw.stimuli.errors import CitywError
 from cityw.stimuli.trial import TASKS
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from real_window import WATCHED, default_keys
 
-from cityw.experiment.enrolment import Request, enrol
+from cityw.experiment.enrolment.enrol import Request, enrol
 from cityw.experiment.screen import menus
 from cityw.experiment.screen.events import Key
 from cityw.experiment.screen.script import Script

@@ -9,8 +9,8 @@ import time
 from fake_window import SHORT, FakeWindow, obliging, rows_of, sequence_of, sit
 from real_window import WATCHED
 
-from cityw.experiment.log import data_path
-from cityw.experiment.study import Study
+from cityw.experiment.enrolment.study import Study
+from cityw.experiment.storage.log import data_path
 from cityw.stimuli.trial import TASKS
 
 TRIAL_SCREENS = ("description", "animal", "rating", "choice", "classification")

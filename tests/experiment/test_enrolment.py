@@ -10,12 +10,12 @@ from fake_window import SHORT, leaving_at, obliging, rows_of, sit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cityw.experiment.enrolment import AlreadyUsedError, Request, enrol, pilot_id
-from cityw.experiment.folder import withdraw
-from cityw.experiment.ids import check_id, replacement_id, twin_key
-from cityw.experiment.roster import find_slot, make_roster
+from cityw.experiment.enrolment.enrol import AlreadyUsedError, Request, enrol, pilot_id
+from cityw.experiment.enrolment.roster import find_slot, make_roster
+from cityw.experiment.enrolment.study import Study
 from cityw.experiment.screen.stage import StoppedError
-from cityw.experiment.study import Study
+from cityw.experiment.storage.data_folder import withdraw
+from cityw.experiment.storage.ids import check_id, replacement_id, twin_key
 from cityw.stimuli.errors import CitywError
 
 

@@ -10,8 +10,8 @@ import pytest
 from fake_window import rows_of, sit
 
 import cityw
-from cityw.experiment.recovery import recover
-from cityw.experiment.study import Study
+from cityw.experiment.enrolment.study import Study
+from cityw.experiment.storage.resuming import recover
 from cityw.stimuli.trial import TASKS
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"

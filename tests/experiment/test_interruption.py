@@ -12,12 +12,12 @@ import pytest
 from fake_window import SHORT, FakeWindow, leaving_at, obliging, rows_of, sequence_of, sit
 from kills import kill_and_resume
 
-from cityw.experiment import durable
-from cityw.experiment.recovery import recover
+from cityw.experiment.enrolment.study import Study
+from cityw.experiment.files import durable
 from cityw.experiment.screen.events import Notice
 from cityw.experiment.screen.stage import StoppedError
 from cityw.experiment.settings import Settings
-from cityw.experiment.study import Study
+from cityw.experiment.storage.resuming import recover
 from cityw.stimuli.errors import CitywError
 
 

@@ -11,8 +11,9 @@ import pytest
 from fake_window import REACTION, SHORT, FakeWindow, key, leaving_at, obliging, rows_of, sit, stage_for
 
 from cityw.experiment.designs import build
-from cityw.experiment.enrolment import Request, enrol
-from cityw.experiment.roster import make_roster
+from cityw.experiment.enrolment.enrol import Request, enrol
+from cityw.experiment.enrolment.roster import make_roster
+from cityw.experiment.enrolment.study import Study
 from cityw.experiment.screen.events import Key, Pointer
 from cityw.experiment.screen.reception import receive
 from cityw.experiment.screen.script import Script
@@ -21,7 +22,6 @@ from cityw.experiment.screen.sitting import conduct
 from cityw.experiment.screen.stage import StoppedError
 from cityw.experiment.session import possible_responses, record
 from cityw.experiment.settings import Settings
-from cityw.experiment.study import Study
 from cityw.stimuli.errors import CitywError
 from cityw.stimuli.trial import TASKS
 

@@ -14,13 +14,13 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from cityw.__main__ import app
-from cityw.experiment.provenance import design_digest, settings_digest
-from cityw.experiment.roster import Slot, find_roster, make_roster, read_roster
-from cityw.experiment.scaffold import settings_text
+from cityw.experiment.enrolment.roster import Slot, find_roster, make_roster, read_roster
+from cityw.experiment.enrolment.scaffold import settings_text
+from cityw.experiment.enrolment.study import Study
 from cityw.experiment.screen import painter
 from cityw.experiment.screen.proof import proofread
 from cityw.experiment.settings import Settings, find_settings
-from cityw.experiment.study import Study
+from cityw.experiment.storage.provenance import design_digest, settings_digest
 from cityw.stimuli.errors import CitywError
 from cityw.stimuli.trial import TASKS
 

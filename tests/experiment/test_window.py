@@ -11,7 +11,7 @@ from real_window import WATCHED, Run, missing_tools, x_server
 from typer.testing import CliRunner
 
 from cityw.__main__ import app
-from cityw.experiment.study import Study
+from cityw.experiment.enrolment.study import Study
 from cityw.stimuli.trial import TASKS
 
 pytestmark = pytest.mark.skipif(

@@ -9,10 +9,12 @@ import pytest
 from matplotlib.text import Text
 
 import cityw
-from cityw.analysis.figures import choices, curves, ratings
-from cityw.analysis.figures.style import COLUMN, looks, render, styled
-from cityw.analysis.inside_sustain import sustain_history
-from cityw.analysis.sample import samples
+from cityw.analysis.display.style import COLUMN, looks, render, styled
+from cityw.analysis.pipeline.inside_sustain import sustain_history
+from cityw.analysis.tasks.animals import figures as choices
+from cityw.analysis.tasks.city_w import figures as ratings
+from cityw.analysis.tasks.sample import samples
+from cityw.analysis.tasks.six_types import figures as curves
 from cityw.models.sustain import trace
 
 

@@ -9,11 +9,11 @@ import docx
 import pytest
 
 import cityw
+from cityw.analysis.display.text import plain
 from cityw.analysis.report.contents import Contents
 from cityw.analysis.report.findings import findings
 from cityw.analysis.report.latex import escape
 from cityw.analysis.report.methods import methods
-from cityw.analysis.report.text import plain
 
 
 def prose(document):

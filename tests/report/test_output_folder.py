@@ -8,8 +8,8 @@ import pytest
 
 from cityw import CitywError
 from cityw.analysis.report.contents import without_home
-from cityw.analysis.report.folder import check_folder
 from cityw.analysis.report.output import Result
+from cityw.analysis.report.output_folder import check_folder
 from cityw.analysis.report.quality_tables import file_names
 
 

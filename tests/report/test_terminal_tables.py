@@ -7,9 +7,9 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from cityw.analysis.report import text
+from cityw.analysis.display import text
+from cityw.analysis.display.table import Table, numbers, words
 from cityw.analysis.report.console import print_blocks
-from cityw.analysis.report.table import Table, numbers, words
 
 
 @pytest.fixture(autouse=True)

@@ -1,0 +1,1 @@
+"""The two papers' studies, simulated: their results reproduced, and the demo."""

@@ -1,0 +1,149 @@
+"""The model results of Gureckis & Love (2002)."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...experiment.settings import Settings
+from ...experiment.simulation.participants import Cohort
+from ...models.arrays import Floats
+from ...models.sustain.model import (
+    SUPERVISED,
+    UNIFIED,
+    UNSUPERVISED,
+    Sustain,
+    ThresholdSustain,
+    study_animals,
+    study_sort,
+)
+from ...stimuli.published import GURECKIS_LOVE_TABLE_2, ONE_DIMENSIONAL_SORTS
+from ...stimuli.structures import SIX_TYPES_LABELS, SORT_ITEMS
+from ...stimuli.trial import ANIMALS
+from ..statistics.intervals import Estimate, difference, mean_of
+from ..tasks.animals.correlations import EXP3_CONDITIONS, by_correlation, tested_correlation
+from ..tasks.animals.measures import EXPERIMENTS
+from ..tasks.six_types.measures import BLOCK, FITTED_BLOCKS, shuffled_passes
+from ..tasks.sort.measures import ONE_DIMENSIONAL, classify
+from ..tasks.summary import stack
+from .claims import beyond, within
+
+Rows = list[dict[str, Any]]
+Changes = Mapping[str, float]
+# Sets of animals, and study orders of each; learners for the sort, and for each of the six types.
+_SETS, _ORDERS, _SORTERS, _LEARNERS = 160, 16, 5000, 400
+# A correlation counts as learned above this chance of a correct choice. Learners end near .5 or .8.
+_LEARNED = 0.65
+SIX_TYPES_RUNS = {
+    "error rule": (Sustain(), SUPERVISED),
+    "unified rule, beta 0.25 as printed": (ThresholdSustain(), UNIFIED | {"beta": 0.25}),
+    "unified rule, beta 1.25": (ThresholdSustain(), UNIFIED),
+}
+
+
+def billman_knutson(changes: Changes, random: np.random.Generator) -> tuple[Rows, Rows, pd.DataFrame]:
+    """Return the rows of Table 2, those of the two new predictions, and the accuracies."""
+    values, published = {**UNSUPERVISED, **changes}, GURECKIS_LOVE_TABLE_2["sustain"]
+    rows, accuracy, learned = [], {}, {}
+    for condition in published:
+        data: Any = Cohort.draw(ANIMALS, Settings(), _SETS, random, condition).data
+        passes = data.study.reshape(_SETS, Settings().animals.passes, -1, data.study.shape[-1])
+        orders = [_reshuffled(passes, random).reshape(data.study.shape) for _ in range(_ORDERS)]
+        correct = np.array([Sustain().predict(replace(data, study=order), values) for order in orders])
+        # Learners who share a set of animals are not independent, so errors are taken over the sets.
+        accuracy[condition] = ours = mean_of(correct.mean(axis=(0, 2)))
+        rows.append(within(f"accuracy, {condition}", published[condition], ours.value, 0.04, ours.error))
+        if condition.endswith("isolating"):
+            modal = np.bincount(study_animals(data, values).clusters).argmax()
+            rows.append(within(f"modal clusters, {condition}", 3, int(modal), 0))
+        if condition in EXP3_CONDITIONS:
+            tested = tested_correlation(data.pairs, condition)
+            learned[condition] = np.array(
+                [by_correlation(each, np.ones_like(each), tested)[0] > _LEARNED for each in correct]
+            )
+    for name in EXPERIMENTS:
+        gain = difference(accuracy[f"{name}-structured"], accuracy[f"{name}-isolating"])
+        rows.append(beyond(f"Structured minus Isolating, {name}", 0, gain.value, gain.error))
+    table = stack(
+        [
+            {"condition": name, "source": "sustain"} | each.columns("accuracy")
+            for name, each in accuracy.items()
+        ]
+    )
+    return rows, _predictions(*(learned[name].sum(axis=-1) for name in EXP3_CONDITIONS)), table
+
+
+def _reshuffled(passes: Any, random: np.random.Generator) -> Any:
+    return np.take_along_axis(passes, random.random((*passes.shape[:3], 1)).argsort(axis=2), axis=2)
+
+
+def _predictions(isolating: Any, structured: Any) -> Rows:
+    """Each argument holds how many of the three correlations were learned, shaped (orders, sets)."""
+    # The chance of learning both of two correlations, less what it would be if they were independent.
+    both, one = (isolating * (isolating - 1) / 6).mean(axis=0), isolating.mean() / 3
+    interference = mean_of(both - one * isolating.mean(axis=0) / 3)
+    together = mean_of((structured % 3 == 0).mean(axis=0))
+    return [
+        within("modal correlations learned, Isolating", 1, int(np.bincount(isolating.ravel()).argmax()), 0),
+        beyond(
+            "covariance of learning two correlations, Isolating",
+            0,
+            interference.value,
+            interference.error,
+            above=False,
+        ),
+        within("share who learn all or none, Structured", 1, together.value, 0.02, together.error),
+    ]
+
+
+def sorts(changes: Changes, random: np.random.Generator) -> Rows:
+    """Return the shares of one-dimensional sorts and of two clusters."""
+    values = {name: np.full(_SORTERS, value) for name, value in {**UNSUPERVISED, **changes}.items()}
+    capped, free = (study_sort(values, random, most) for most in (2, None))
+    shares = {
+        "one-dimensional, two clusters at most": classify(capped.winner[-len(SORT_ITEMS) :].T)
+        == ONE_DIMENSIONAL,
+        "one-dimensional, with no cap": classify(free.winner[-len(SORT_ITEMS) :].T) == ONE_DIMENSIONAL,
+        "two clusters, with no cap": free.clusters == 2,
+    }
+    means = {name: mean_of(each.astype(float)) for name, each in shares.items()}
+    return [
+        within(name, ONE_DIMENSIONAL_SORTS["sustain"], each.value, 0.01, each.error)
+        for name, each in means.items()
+    ]
+
+
+def six_types(changes: Changes, random: np.random.Generator) -> tuple[Rows, pd.DataFrame]:
+    """Return the order of difficulty and the last block's error under each rule, and the curves."""
+    types = list(SIX_TYPES_LABELS)
+    data, rows, curves = shuffled_passes(types, _LEARNERS, FITTED_BLOCKS, random), [], []
+    for run, (model, values) in SIX_TYPES_RUNS.items():
+        errors: Floats = 1 - model.predict(data, {**values, **changes}).reshape(
+            len(types), _LEARNERS, -1, BLOCK
+        ).mean(axis=3)
+        first, second, *middle, last = (mean_of(each.mean(axis=1)) for each in errors)
+        easiest, hardest = (pick(middle, key=lambda each: each.value) for pick in (min, max))
+        steps: dict[str, Estimate] = {
+            "II minus I": difference(second, first),
+            "III to V minus II": difference(easiest, second),
+            "VI minus III to V": difference(last, hardest),
+        }
+        rows += [beyond(f"{run}: error of {name}", 0, gap.value, gap.error) for name, gap in steps.items()]
+        if model.by_error:
+            mastered = errors[2:5, :, -1]
+        else:
+            for numeral, left in zip(("III", "IV", "V"), errors[2:5, :, -1] - mastered, strict=True):
+                end = mean_of(left)
+                rows.append(
+                    beyond(
+                        f"{run}: last block's error beyond the error rule's, {numeral}",
+                        0,
+                        end.value,
+                        end.error,
+                    )
+                )
+        keys = {"condition": np.array(types)[:, None], "block": np.arange(1, FITTED_BLOCKS + 1)}
+        curves.append(keys | {"source": run, "error": errors.mean(axis=1)})
+    return rows, stack(curves)

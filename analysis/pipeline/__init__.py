@@ -1,0 +1,1 @@
+"""From files to tidy tables: the steps that every task goes through."""

@@ -1,0 +1,34 @@
+"""Exclusions by the study's rules. None of them looks at the effect under study."""
+
+import pandas as pd
+
+from ...experiment.settings import Exclusions
+from ...stimuli.trial import SORT
+from ..tasks.sample import Sample
+
+INCLUDED, EXCLUDED, LEFT_OUT = STATUSES = ("included", "excluded", "left out")
+NO_RESPONSES = "no responses"
+# A handful of answers can be the same by chance.
+_FEWEST_FOR_CONSTANCY = 10
+
+
+def reasons(sample: Sample, rules: Exclusions) -> "pd.Series[str]":
+    """Return why each participant is excluded, or an empty text."""
+    trials, answers = sample.trials.assign(person=sample.person), sample.answers()
+    answered = trials[trials["response"].notna()]
+    everyone = range(len(answers))
+    errors = trials.groupby("person")["comprehension_errors"].max().fillna(0)
+    commonest = answered.groupby(["person", "response"]).size().groupby("person").max().reindex(everyone)
+    speed = answered.groupby("person")["rt"].median().reindex(everyone)
+
+    found = []
+    for count, wrong, same, seconds in zip(answers, errors, commonest, speed, strict=True):
+        why = [NO_RESPONSES] if not count else []
+        if wrong > rules.max_comprehension_errors:
+            why.append(f"{wrong} errors in the comprehension check")
+        if sample.task != SORT and count >= _FEWEST_FOR_CONSTANCY and same / count >= rules.constant_share:
+            why.append(f"{same:.0f} of {count} answers were the same")
+        if seconds < rules.min_median_rt:
+            why.append(f"median response time of {seconds:.2f} s")
+        found.append("; ".join(why))
+    return pd.Series(found, dtype=str)

@@ -1,0 +1,215 @@
+"""`simulate`, `predict` and `fit`: the models, on DataFrames."""
+
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from ...experiment.simulation.model_choice import ModelChoice, configure
+from ...experiment.simulation.participants import generator, simulate_rows
+from ...models import Model
+from ...models.responses import expected
+from ...stimuli.errors import CitywError, choose
+from ...stimuli.trial import SORT
+from ..display.progress import each_of, stage
+from ..fitting.flags import AT_BOUND, HELD, UNIDENTIFIED, at_bound, identified
+from ..fitting.group import REFITS
+from ..fitting.people import fit_people
+from ..statistics.intervals import resample
+from ..summaries import summarise
+from ..tasks.sample import Sample, samples
+from .exclusions import NO_RESPONSES
+from .loading import tidy
+from .options import SettingsChoice, as_settings
+
+
+def simulate(
+    task: str,
+    model: ModelChoice,
+    participants: int = 1,
+    *,
+    seed: int | None = None,
+    condition: str | None = None,
+    spread: float = 0.0,
+    settings: SettingsChoice = None,
+    data: str | Path | None = None,
+    progress: bool = False,
+    **parameters: float | str,
+) -> pd.DataFrame:
+    """Make participants from a model, through the same loop and writer as people.
+
+    Parameters
+    ----------
+    task, model
+        Their names. A model may also be the path of a model file.
+    participants
+        How many. They take the task's conditions in turn, unless `condition` names one.
+    seed
+        The same seed gives the same trials and responses.
+    spread
+        How much parameters vary between people: 0 for not at all, 1 for about as much as Heit's people did.
+    settings
+        A study folder or its settings file, for a design other than the default.
+    data
+        A folder to write the CSV files to as well. Nothing there is overwritten.
+    **parameters
+        Values other than the model's defaults; `noise` and `offset` for ratings; `lapse` for choices.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each trial, as from `load`, with `simulated` True.
+
+    Examples
+    --------
+    >>> len(simulate("city-w", "network", participants=2, seed=1, beta=0.2))
+    520
+    """
+    with stage("Simulating", progress) as advance:
+        sessions = simulate_rows(
+            task,
+            model,
+            participants,
+            parameters,
+            seed=seed,
+            settings=as_settings(settings),
+            condition=condition,
+            spread=spread,
+            folder=None if data is None else Path(data).expanduser(),
+        )
+        return tidy(pd.DataFrame([row for rows in each_of(sessions, participants, advance) for row in rows]))
+
+
+def predict(trials: pd.DataFrame, model: ModelChoice, **parameters: float | str) -> "pd.Series[float]":
+    """Return a model's prediction for each trial, over each participant's own trial order.
+
+    Parameters
+    ----------
+    trials
+        A row for each trial, study trials included, as from `load`.
+    model
+        Its name, or the path of a model file.
+    **parameters
+        Values other than the model's defaults. No `offset` or `lapse` applies unless it is given.
+
+    Returns
+    -------
+    pandas.Series
+        With the index of `trials`: the rating from 0 to 1, or P(correct). NaN where there is no such response.
+
+    Examples
+    --------
+    >>> trials = simulate("city-w", "integration", seed=1)
+    >>> sorted(set(predict(trials, "bayesian", q=0.75)[:20]))
+    [0.25, 0.75]
+    """
+    parts = samples(tidy(trials))
+    chosen, given = configure(model, [sample.task for sample in parts], parameters)
+    predictions = np.full(len(trials), np.nan)
+    for sample in (each for each in parts if each.task != SORT):
+        data, values = sample.responses.data, {**chosen.use(sample.task).defaults, **given}
+        predicted = expected(sample.task, chosen.predict(data, values), values)
+        predictions[sample.trials.index[data.rows[data.rows >= 0]]] = predicted[data.rows >= 0]
+    return pd.Series(predictions, trials.index, name=chosen.name)
+
+
+def fit(
+    trials: pd.DataFrame,
+    model: ModelChoice,
+    by: Literal["participant", "group"] = "participant",
+    *,
+    seed: int = 0,
+    effort: float = 1.0,
+    **hold: float | str,
+) -> pd.DataFrame:
+    """Fit a model to every participant in `trials`, with no exclusions.
+
+    Parameters
+    ----------
+    trials
+        A row for each trial, study trials included, as from `load`.
+    model
+        Its name, or the path of a model file.
+    by
+        "participant": maximum likelihood on each person's trials. "group": least squares on the group's
+        means, which is Heit's method in City W.
+    seed
+        For a group fit's bootstrap and simulated trial orders. A person's fit has nothing random in it.
+    effort
+        Multiplies the size of the search for each person.
+    **hold
+        Parameters to hold at these values.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each participant, or for each task's group, with a column for each parameter. `flags` names
+        those at a bound or not identified.
+
+    Examples
+    --------
+    >>> trials = simulate("city-w", "bayesian", participants=3, seed=1, noise=0)
+    >>> fit(trials, "bayesian")["q"].round(1).tolist()
+    [0.7, 0.7, 0.7]
+    """
+    trials = tidy(trials)
+    if trials["simulated"].nunique() > 1:
+        raise CitywError("the trials mix simulated and real participants: fit each kind alone")
+    if not 0.1 <= effort <= 100:
+        raise CitywError(f"effort must be from 0.1 to 100, not {effort}")
+    parts = [sample for sample in samples(trials) if sample.task != SORT and sample.answers().any()]
+    if not parts:
+        raise CitywError("there is nothing to fit: the trials have no ratings or choices")
+    chosen, given = configure(model, [sample.task for sample in parts], hold)
+    if choose("kind of fit", by, ("participant", "group")) == "group":
+        tables = [_fit_group(sample, chosen, given, seed).assign(task=sample.task) for sample in parts]
+    else:
+        tables = [_fit_each(sample, chosen, given, effort).assign(task=sample.task) for sample in parts]
+    table = pd.concat(tables, ignore_index=True).assign(
+        model=chosen.name, simulated=trials["simulated"].iloc[0]
+    )
+    first = [name for name in ("participant", "task", "model") if name in table]
+    return table[[*first, *table.columns.drop(first)]]
+
+
+def _fit_each(sample: Sample, model: Model, hold: dict[str, float], effort: float) -> pd.DataFrame:
+    answered = sample.answers() > 0
+    fits = fit_people(sample.responses.take(answered), model, hold, effort)
+    problem, variances = fits.problem, fits.problem.slope(fits.points).variances()[:, 0]
+    flags: list[list[str]] = [[] for _ in fits.points]
+    for n in problem.free:
+        is_at_bound = at_bound(fits.points[:, 0, n])
+        for person in np.flatnonzero(is_at_bound | ~identified(variances[:, n])):
+            flags[person].append(
+                f"{problem.parameters[n].name} {AT_BOUND if is_at_bound[person] else UNIDENTIFIED}"
+            )
+    columns: dict[str, Any] = {
+        **fits.estimates,
+        **problem.held,
+        "n": problem.weight.sum(axis=1).astype(int),
+        "k": len(problem.free),
+        "log_likelihood": fits.log_likelihood,
+        "aic": fits.aic,
+        "bic": fits.bic,
+    }
+    table = pd.DataFrame(columns | {"flags": list(map("; ".join, flags))}, np.flatnonzero(answered))
+    return sample.people.dropna(axis=1, how="all").join(table).fillna({"n": 0, "flags": NO_RESPONSES})
+
+
+def _fit_group(sample: Sample, model: Model, hold: dict[str, float], seed: int) -> pd.DataFrame:
+    sample = sample.only(sample.answers() > 0)
+    refits = resample(sample.groups.values(), REFITS, generator(seed, 0))
+    result = summarise(sample).fit_group(model, hold, refits, seed)
+    row: dict[str, Any] = {each["parameter"]: each["estimate"] for each in result.rows}
+    row |= {"participants": len(sample.people), "cells": result.cells, "sse": result.sse, "rmse": result.rmse}
+    row |= {
+        f"{each['parameter']}_{end}": each[end]
+        for each in result.rows
+        if each["status"] != HELD
+        for end in ("low", "high")
+    }
+    flagged = [each for each in result.rows if each["status"] in (AT_BOUND, UNIDENTIFIED)]
+    return pd.DataFrame(
+        [row | {"flags": "; ".join(f"{each['parameter']} {each['status']}" for each in flagged)}]
+    )

@@ -1,0 +1,37 @@
+"""What a study's settings mean for the analysis."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from ...experiment.settings import SETTINGS_FILE, Settings, read_settings
+from ...experiment.simulation.model_choice import configure
+from ...models import DEFAULT_MODELS, MODELS, Model
+from ...stimuli.errors import CitywError, choose
+from ...stimuli.trial import SIX_TYPES, TASKS
+
+SettingsChoice = Settings | str | Path | None
+
+
+def as_settings(choice: SettingsChoice) -> Settings:
+    """Return settings from themselves, from the path of their file or study folder, or the defaults."""
+    if isinstance(choice, str | Path):
+        return read_settings(Path(choice) / SETTINGS_FILE if Path(choice).is_dir() else Path(choice))
+    return choice or Settings()
+
+
+def models_for(task: str, extra: Iterable[Model] = ()) -> dict[str, Model]:
+    """Return the models that are compared in a task."""
+    unified = [MODELS["sustain-threshold"]] * (task == SIX_TYPES)
+    return {model.name: model for model in (*DEFAULT_MODELS, *unified, *extra) if task in model.uses()}
+
+
+def held_values(settings: Settings, task: str, models: Mapping[str, Model]) -> dict[str, dict[str, float]]:
+    """Return what the settings hold fixed for each model in a task, checked."""
+    try:
+        by_task = {choose("task", name, TASKS): each for name, each in settings.hold.items()}
+        named = {
+            choose("model", name, MODELS | dict(models)): each for name, each in by_task.get(task, {}).items()
+        }
+        return {name: configure(model, [task], named.get(name, {}))[1] for name, model in models.items()}
+    except CitywError as error:
+        raise CitywError(f"the settings, [hold]: {error}") from None

@@ -1,0 +1,164 @@
+"""Which sessions are analysed, and the settings that they ran with."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ...experiment.settings import SETTINGS_FILE, Settings, find_settings, section_name, settings_file
+from ...experiment.storage.log import data_path
+from ...experiment.storage.sidecar import Sidecar
+from ...stimuli.errors import CitywError
+from ..data.files import study_folder
+from .loading import tidy
+
+SESSION = ["participant", "task"]
+MARKS = ("simulated", "pilot", "incomplete")
+
+Sidecars = dict[tuple[str, str], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The trials to analyse, the sessions left out, and each task's labels, such as `("pilot",)`."""
+
+    trials: pd.DataFrame
+    left_out: pd.DataFrame
+    labels: dict[str, tuple[str, ...]]
+
+
+def sessions(trials: pd.DataFrame) -> pd.DataFrame:
+    """Return a row for each participant and task of a tidy table, in order of appearance."""
+    same = ("condition", "simulated", "pilot", "design", "session", "format", "file")
+    table = trials.groupby(SESSION, sort=False).agg(
+        trials=("trial", "size"),
+        answers=("response", "count"),
+        finished=("last", "max"),
+        **{name: (name, "first") for name in same},
+    )
+    # With no `last` column, nothing says that a session stopped early.
+    table["incomplete"] = ~table.pop("finished").fillna(True).astype(bool)
+    return table.reset_index()
+
+
+def select(trials: pd.DataFrame) -> Selection:
+    """Leave pilots, incomplete sessions and simulated people out of a real study.
+
+    Where no real session is complete, each task keeps the one kind of session that is nearest to real
+    data, and is labelled with it. Kinds are never pooled.
+
+    Parameters
+    ----------
+    trials
+        A row for each trial, as from `load`.
+
+    Returns
+    -------
+    Selection
+        `left_out` has the columns participant, task and reason. `trials` keeps its index.
+
+    Raises
+    ------
+    CitywError
+        If the sessions to be analysed ran one task under different designs.
+    """
+    trials = tidy(trials)
+    table = sessions(trials)
+    chosen = choose_sessions(table)
+    marks = [tuple(mark for mark in MARKS if row[mark]) for row in table.to_dict("records")]
+    table["reason"] = [", ".join(names) for names in marks]
+
+    left_out = table.loc[~chosen, [*SESSION, "reason"]].to_numpy().tolist()
+    left_out += [[participant, task, "no trials"] for participant, task, _ in trials.attrs.get("empty", ())]
+    return Selection(
+        trials[chosen.to_numpy()[trials.groupby(SESSION, sort=False).ngroup()]],
+        pd.DataFrame(sorted(left_out), columns=[*SESSION, "reason"], dtype=str),
+        {task: names for task, names, kept in zip(table["task"], marks, chosen, strict=True) if kept},
+    )
+
+
+def choose_sessions(table: pd.DataFrame) -> "pd.Series[bool]":
+    """Return which rows of `sessions` are analysed, unless they mix designs."""
+    # The lowest rank is nearest to real data. A session that stopped before any answer is no data at all.
+    unanswered = table["incomplete"] & (table["answers"] == 0)
+    rank = 8 * unanswered + 4 * table["simulated"] + 2 * table["pilot"] + table["incomplete"]
+    chosen = rank == (0 if (rank == 0).any() else rank.groupby(table["task"]).transform("min"))
+    _check_one_design(table[chosen])
+    return chosen
+
+
+def _check_one_design(table: pd.DataFrame) -> None:
+    names = table["file"].fillna("participant " + table["participant"])
+    for task, of_task in table.groupby("task"):
+        groups = [names[same.index].unique().tolist() for _, same in of_task.groupby("design")]
+        if len(groups) > 1:
+            listed = " against ".join(
+                ", ".join(files[:3]) + (f" and {len(files) - 3} more" if files[3:] else "")
+                for files in sorted(groups, key=len)
+            )
+            raise CitywError(f"{task} was run under different designs, so analyse these apart: {listed}")
+
+
+def sidecars(trials: pd.DataFrame) -> Sidecars:
+    """Return the JSON file beside each session's data file, by participant and task, where it has one."""
+    found = {}
+    for row in sessions(trials).dropna(subset="file").to_dict("records"):
+        file, ours = Path(row["file"]), pd.notna(row["format"])
+        # A file may hold many sessions, or be a renamed copy.
+        same = {key: row[key] for key in (["session"] if ours and pd.notna(row["session"]) else SESSION)}
+        for path in (file, data_path(file.parent, row["participant"], row["task"])):
+            content = read_sidecar(path, ours)
+            if same.items() <= content.items():
+                found[row["participant"], row["task"]] = content
+                break
+    return found
+
+
+def read_sidecar(data_file: Path, ours: bool) -> dict[str, Any]:
+    """Return a data file's sidecar, or nothing. Beside another program's file, JSON may be anything."""
+    path = data_file.with_suffix(".json")
+    try:
+        return Sidecar.read(path).model_dump(mode="json", exclude_unset=True) if path.is_file() else {}
+    except CitywError:
+        if ours:
+            raise
+        return {}
+
+
+def study_settings(trials: pd.DataFrame) -> Settings | None:
+    """Return the settings of the study folder that holds the files, else those in the sidecars, else None.
+
+    The folder comes first, so that exclusion rules that were edited after the run apply. What the
+    participants met is in `sidecars`.
+    """
+    folders = {
+        study_folder(folder) for folder in {Path(file).parent for file in trials["file"].dropna().unique()}
+    }
+    studies = {
+        f"{folder / SETTINGS_FILE}": find_settings(folder)
+        for folder in sorted(filter(None, folders))
+        if settings_file(folder)
+    }
+    if studies:
+        return _agreed(studies, "make them alike")
+
+    recorded = sidecars(select(trials).trials)
+    # Most sessions have the same settings, so each version is parsed once.
+    distinct = {(task, json.dumps(content["settings"])): who for (who, task), content in recorded.items()}
+    parsed = {(task, who): Settings.model_validate_json(text) for (task, text), who in distinct.items()}
+    if not parsed:
+        return None
+    named = {f"the {task} sidecar of {who}": settings for (task, who), settings in parsed.items()}
+    designs = {section_name(task): getattr(one, section_name(task)) for (task, _), one in parsed.items()}
+    return _agreed(named, f"put the {SETTINGS_FILE} to use beside the data").model_copy(update=designs)
+
+
+def _agreed(candidates: dict[str, Settings], remedy: str) -> Settings:
+    (first, settings), *others = candidates.items()
+    for name, other in others:
+        for section in ("exclusions", "hold"):
+            if getattr(other, section) != getattr(settings, section):
+                raise CitywError(f"{first} and {name} differ in [{section}]: {remedy}")
+    return settings

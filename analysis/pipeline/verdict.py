@@ -1,0 +1,107 @@
+"""A task's verdict, in plain words."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from ...models import Model
+from ...models.baselines import Baseline
+from ..display.names import condition_title
+from ..display.text import counted, listed, percent, proportion, thousandths
+from ..fitting.ranking import SLIGHT, Ranking
+
+_MISFITS_NAMED = 2
+
+
+def ranking_sentences(comparison: pd.DataFrame, ranking: Ranking) -> list[str]:
+    """Say what a comparison, in order of rank, shows."""
+    models, people = ranking.models, counted(len(ranking.aic), "participant")
+    best, *others = comparison.to_dict("records")
+    first, tied = models[best["model"]], [row for row in others if not row["separated"]]
+    rivals = listed((_named(models[row["model"]]) for row in tied), "or")
+    if isinstance(first, Baseline):
+        return [f"No model beats a baseline: {_named(first)} ranks first."]
+    if not ranking.beats_baselines:
+        return [
+            f"No model beats a baseline: {first.title} ranks first, but {people} cannot separate it from {rivals}."
+        ]
+    if not tied:
+        sentences = [
+            f"{first.title} fits best, {others[0]['delta_aic']:,.1f} AIC ahead of {_named(models[others[0]['model']])}."
+        ]
+        if not np.isnan(best["bootstrap_wins"]):
+            sentences.append(
+                f"It is first in {percent(best['bootstrap_wins'])} of bootstrap samples of the {people}."
+            )
+        return sentences
+    sentences = [f"{first.title} ranks first, but these data cannot separate it from {rivals}."]
+    for row in tied:
+        if ranking.inside.get(row["model"]) == best["model"]:
+            gain = "has the lower AIC, but not reliably" if row["delta_aic"] < 0 else "fits no better"
+            sentences.append(
+                f"{models[row['model']].title} contains it and {gain}, so the simpler model is named."
+            )
+    return sentences
+
+
+def misfit_sentences(misfit: pd.DataFrame, best: Model) -> list[str]:
+    """Say where the people depart from the first-ranked model, if they do."""
+    untested = int(misfit["p_corrected"].isna().sum())
+    if untested == len(misfit):
+        return ["There are too few people to test its absolute fit."]
+    failed = misfit[misfit["misfit"]].sort_values("p_corrected", kind="stable").to_dict("records")
+    if not failed:
+        gaps = (
+            f", though {untested} of the {len(misfit)} measures had too few people to test"
+            if untested
+            else ""
+        )
+        return [f"The test of absolute fit finds no misfit{gaps}."]
+    places = []
+    for row in failed[:_MISFITS_NAMED]:
+        measure, way = (
+            condition_title(row["measure"], capital=False),
+            "higher" if row["residual"] > 0 else "lower",
+        )
+        places.append(f"{measure} is {proportion(abs(row['residual']))} {way}")
+    more = (
+        f", and {len(failed) - len(places)} more of {len(misfit)} measures differ"
+        if failed[len(places) :]
+        else ""
+    )
+    return [f"{best.title} still misfits: people’s {listed(places)} than it predicts{more}."]
+
+
+def pattern_sentences(patterns: pd.DataFrame, best: str, models: Mapping[str, Model]) -> list[str]:
+    """Say which of the people's patterns the best model gets wrong, as a ranking alone would hide that."""
+    sentences = []
+    for pattern, rows in patterns.groupby("pattern", sort=False):
+        if ((rows["source"] == best) & (rows["result"] == "wrong")).any():
+            who = listed(models[name].title for name in rows.loc[rows["result"] == "right", "source"])
+            name = condition_title(str(pattern), capital=False)
+            sentences.append(
+                f"It misses the size of a pattern that the people show ({name}), which is predicted by "
+                f"{who or 'no model'}."
+            )
+    return sentences
+
+
+def group_sentences(group_fits: pd.DataFrame, best: str, models: Mapping[str, Model]) -> list[str]:
+    """Say so if the group's means clearly favour another model than the individual trials do."""
+    # A fit with a parameter for every mean fits whatever the means are.
+    fits = group_fits[group_fits["k"] < group_fits["cells"]].set_index("model")
+    if best not in fits.index:
+        return []
+    aic = fits["cells"] * np.log(fits["sse"].clip(lower=1e-12)) + 2 * fits["k"]
+    other = str(aic.idxmin())
+    if aic[best] - aic[other] < SLIGHT:
+        return []
+    return [
+        f"That ranking is of the individual trials. The group’s means favour {models[other].title} instead "
+        f"(RMSE {thousandths(fits['rmse'][other])}, against {thousandths(fits['rmse'][best])})."
+    ]
+
+
+def _named(model: Model) -> str:
+    return f"the {model.title.lower()}" if isinstance(model, Baseline) else model.title

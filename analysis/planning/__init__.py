@@ -1,0 +1,1 @@
+"""Testing a design by simulation: recovery and power."""

@@ -1,0 +1,209 @@
+"""Power: how many people give the right verdict, and detect the Structured advantage.
+
+A verdict sums people's evidence. So a large pool of people is simulated and weighed once, and studies of every
+size are drawn from it.
+"""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ...experiment.designs import conditions
+from ...experiment.simulation.participants import REALISTIC_SPREAD, check_count, generator
+from ...models.arrays import Floats
+from ...stimuli.errors import CitywError
+from ...stimuli.trial import ANIMALS, CITY_W, TASK_TITLES
+from ..display.progress import part, stage
+from ..display.table import Table, numbers, words
+from ..fitting.ranking import Ranking
+from ..pipeline.options import SettingsChoice, as_settings, held_values, models_for
+from ..report.output import Block, Result
+from ..statistics.intervals import ALPHA, difference, mean_of, percentiles, with_interval
+from ..tasks.animals.measures import EXPERIMENTS
+from .jobs import Plan, run_studies
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+SIZES = (8, 16, 24, 32, 48, 64, 96, 128)
+_MOST_PEOPLE = 1000
+_JOB = 240  # people; it divides evenly among one to four conditions
+_STUDIES, _POOLS, _STUDIES_A_POOL = 2000, 40, 200
+
+# Draws studies from some pools of people, and says which of them succeed.
+_Success = Callable[[list[Floats]], Any]
+
+
+@dataclass(frozen=True, repr=False)
+class Power(Result):
+    """`tables["power"]` has the chance of each outcome for each number of people, from simulated data."""
+
+    kind = "power"
+    tables: dict[str, pd.DataFrame]
+    description: str
+
+    def _draw(self) -> "dict[str, Figure]":
+        from .figures import power_figure
+
+        return {"power": power_figure(self.tables["power"])}
+
+    def _blocks(self) -> list[Block]:
+        blocks: list[Block] = [self.description]
+        for task, rows in self.tables["power"].groupby("task", sort=False):
+            by_size = rows.groupby("participants")
+            columns = [numbers(str(size), each["power"], spanner="Participants") for size, each in by_size]
+            outcomes = words("Outcome", rows["outcome"].unique())
+            blocks.append(Table(f"Power, {TASK_TITLES[str(task)]}", [outcomes, *columns], source="power"))
+            verdicts = rows.dropna(subset="decided")
+            columns = [
+                numbers(str(size), each["decided"], spanner="Participants")
+                for size, each in verdicts.groupby("participants")
+            ]
+            note = ""
+            if task == CITY_W:
+                note = "The Bayesian model and the linear operator are hard to separate from rivals that mimic them."
+            outcomes = words("Outcome", verdicts["outcome"].unique())
+            blocks.append(
+                Table(
+                    f"Power, {TASK_TITLES[str(task)]}: also separated from every rival",
+                    [outcomes, *columns],
+                    note,
+                    source="power",
+                )
+            )
+        return blocks
+
+
+def power(
+    participants: Iterable[int] = SIZES,
+    *,
+    pool: int = 480,
+    noise: float = 0.2,
+    spread: float = REALISTIC_SPREAD,
+    settings: SettingsChoice = None,
+    seed: int = 0,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> Power:
+    """Find the chance of the right verdict, and of a significant Structured advantage, by simulation.
+
+    Parameters
+    ----------
+    participants
+        The sizes of study to try. In the animals task they are shared among the conditions.
+    pool
+        People simulated from each model in City W, and from SUSTAIN in each animals condition. More narrows the
+        intervals.
+    noise, spread, settings, seed, workers, scheduler
+        As for `recover`.
+
+    Returns
+    -------
+    Power
+        The Structured advantage is that of SUSTAIN's published parameters, tested as `analyze` does.
+
+    Examples
+    --------
+    >>> from cityw import Settings
+    >>> table = power([8, 96], pool=48, settings=Settings(tasks=["animals"]), workers=1).tables["power"]
+    >>> table.groupby("outcome")["power"].is_monotonic_increasing.all().item()
+    True
+    """
+    design, sizes = as_settings(settings), sorted(set(participants))
+    for size in sizes or [0]:
+        check_count("participants", size, _MOST_PEOPLE)
+    check_count("the pool", pool, 100_000)
+    tasks = [task for task in (CITY_W, ANIMALS) if task in design.tasks]
+    if not tasks:
+        raise CitywError(f"power is for {CITY_W} and {ANIMALS}, and the settings' tasks include neither")
+
+    rows: list[dict[str, Any]] = []
+    for task in tasks:
+        models, groups = models_for(task), conditions(task, design) or ("",)
+        # Heit's four predict the same in the animals task, so no verdict could tell which of them is true.
+        generating = models if task == CITY_W else {"sustain": models["sustain"]}
+        needed = pool * len(groups)
+        job = min(_JOB, len(groups) * math.ceil(needed / len(groups)))
+        plan = Plan(
+            task, job, generating, models, held_values(design, task, models), noise, spread, design, seed
+        )
+        pairs = {name: (f"{name}-structured", f"{name}-isolating") for name in EXPERIMENTS}
+        pairs = {name: pair for name, pair in pairs.items() if set(pair) <= set(groups)}
+        with stage(TASK_TITLES[task], progress) as advance:
+            count = math.ceil(needed / job)
+            outcomes = run_studies(plan, count, workers, scheduler, part(advance, 0.7 if pairs else 1))
+            if pairs:
+                # Accuracy needs no fitting, so its pool can be larger.
+                unfitted = run_studies(
+                    replace(plan, fitted={}), 5 * count, workers, scheduler, part(advance, 0.3)
+                )
+        estimate = partial(_estimate, task=task, sizes=sizes, groups=len(groups), random=generator(seed))
+        for name, jobs in outcomes.items():
+            # Fitting flatters a study's log evidence by about k / 2. The pool's share of that is taken out here.
+            evidence = np.concatenate([each.log_evidence - each.k / (2 * job) for each in jobs])
+            pools = {n: evidence[n :: len(groups)] for n in range(len(groups))}
+            verdict = partial(_right_verdict, plan, jobs[0].k, name)
+            title = f"Verdict is {models[name].title}, if true"
+            named, decided = (
+                estimate(title, name, pools, partial(verdict, strict)) for strict in (False, True)
+            )
+            rows += [row | {"decided": other["power"]} for row, other in zip(named, decided, strict=True)]
+        for name, pair in pairs.items():
+            accuracy = np.concatenate([each.accuracy for each in unfitted["sustain"]])
+            pools = {groups.index(each): accuracy[groups.index(each) :: len(groups)] for each in pair}
+            rows += estimate(f"Structured advantage, {name}", name, pools, _detected)
+    description = (
+        f"Simulated data: studies drawn from {pool} people or more for each model and condition, "
+        f"rating noise {noise:g}, spread {spread:g}, seed {seed}."
+    )
+    return Power({"power": pd.DataFrame(rows).assign(data="simulated")}, description)
+
+
+def _right_verdict(plan: Plan, k: Floats, name: str, must_decide: bool, studies: list[Floats]) -> Any:
+    """A study's own fit would gain about k of the 2k that AIC charges."""
+    log_evidence = np.concatenate(studies)
+    ranking = Ranking(plan.compared, k / len(log_evidence) - 2 * log_evidence, plan.holds)
+    is_named = (ranking.best == list(plan.compared).index(name)) & ranking.beats_baselines
+    return is_named & ranking.decided if must_decide else is_named
+
+
+def _detected(studies: list[Floats]) -> Any:
+    test = difference(*map(mean_of, studies)).test()
+    return (test["p"] < ALPHA) & (test["t"] > 0)
+
+
+def _estimate(
+    outcome: str,
+    source: str,
+    pools: dict[int, Floats],
+    success: _Success,
+    *,
+    task: str,
+    sizes: list[int],
+    groups: int,
+    random: np.random.Generator,
+) -> list[dict[str, Any]]:
+    """Return a row for each size. `pools` is by condition's place, and resampling it gives the interval."""
+
+    def chances(pools: dict[int, Floats], studies: int) -> list[float]:
+        counts = {place: [len(range(place, size, groups)) for size in sizes] for place in pools}
+        drawn = {
+            place: random.choice(people, (counts[place][-1], studies)) for place, people in pools.items()
+        }
+        return [
+            success([drawn[place][: counts[place][n]] for place in pools]).mean() for n in range(len(sizes))
+        ]
+
+    others = [{place: random.choice(each, len(each)) for place, each in pools.items()} for _ in range(_POOLS)]
+    ends = percentiles(np.array([chances(other, _STUDIES_A_POOL) for other in others]))
+    return [
+        {"task": task, "outcome": outcome, "source": source, "participants": size}
+        | with_interval("power", chance, end)
+        for size, chance, end in zip(sizes, chances(pools, _STUDIES), ends.T, strict=True)
+    ]

@@ -1,0 +1,75 @@
+"""What `analyze` returns."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ...experiment.settings import Settings
+from .output import Block, Result
+from .output_folder import ANALYSIS, REPORT_FILE
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from .contents import Contents
+
+
+@dataclass(frozen=True, repr=False)
+class Analysis(Result):
+    """Every table of an analysis, and what it was made from.
+
+    `show()` prints the main tables. `save(folder)` writes `report.html`, `tables/`, `figures/` and `manuscript/`.
+
+    Attributes
+    ----------
+    tables
+        Tidy, unrounded DataFrames by name. Only tasks that have data have tables.
+    figures
+        Matplotlib figures by name, drawn when they are first asked for.
+    trials
+        The sessions that were considered, excluded participants among them.
+    labels
+        For each task, any of "simulated", "pilot" and "incomplete".
+    titles
+        Each model's name as it is printed.
+    notes
+        What could not be computed, and anything else that a reader should know.
+    settings
+        Where the exclusion rules and held parameters came from.
+    sessions
+        What each (participant, task) really ran, where its file has a sidecar.
+    """
+
+    kind = ANALYSIS
+
+    tables: dict[str, pd.DataFrame]
+    trials: pd.DataFrame
+    labels: dict[str, tuple[str, ...]]
+    titles: dict[str, str]
+    notes: list[str]
+    settings: Settings
+    sessions: dict[tuple[str, str], dict[str, Any]]
+    files: list[str]
+    seed: int
+
+    @cached_property
+    def _contents(self) -> "Contents":
+        from .contents import Contents
+
+        return Contents(self)
+
+    def _draw(self) -> "dict[str, Figure]":
+        from .gallery import draw_all
+
+        return draw_all(self._contents.views)
+
+    def _blocks(self) -> list[Block]:
+        return self._contents.summary()
+
+    def _documents(self, files: dict[str, bytes]) -> dict[str, bytes]:
+        from .manuscript import manuscript_files
+        from .page import report_page
+
+        return {REPORT_FILE: report_page(self._contents, files)} | manuscript_files(self._contents, files)

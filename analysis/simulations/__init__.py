@@ -1,1 +1,0 @@
-"""Results that need no data: the papers reproduced, recovery, and power."""

@@ -1,0 +1,92 @@
+"""One task's trials, as a table and as the arrays that models and summaries read."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...models.arrays import Booleans
+from ...models.encoding import encode
+from ...stimuli.errors import CitywError
+from ...stimuli.trial import CITY_W, STUDY, TASK_FIELDS, TASKS
+from ..fitting.people import Responses
+
+
+@dataclass(frozen=True)
+class Sample:
+    """`trials` is tidy and sorted by participant and trial. Arrays have a row for each participant."""
+
+    task: str
+    trials: pd.DataFrame
+
+    @cached_property
+    def person(self) -> Any:
+        """Return each trial's participant, counted from 0."""
+        return pd.factorize(self.trials["participant"])[0]
+
+    @cached_property
+    def people(self) -> pd.DataFrame:
+        """Return each participant and their condition."""
+        first = np.flatnonzero(np.diff(self.person, prepend=-1))
+        return self.trials[["participant", "condition"]].iloc[first].reset_index(drop=True)
+
+    @cached_property
+    def groups(self) -> dict[str, Booleans]:
+        """Return who is in each condition, in order; in a task with none, everyone is in one group."""
+        conditions = self.people["condition"].fillna("").to_numpy(object)
+        return {name: conditions == name for name in sorted(set(conditions))}
+
+    @cached_property
+    def responses(self) -> Responses:
+        """Return the encoded trials and what was answered on them."""
+        columns = {name: self.trials[name].to_numpy(object) for name in ("phase", *TASK_FIELDS[self.task])}
+        self._check_study_rows(columns["phase"] == STUDY)
+        try:
+            data = encode(self.task, columns | {"person": self.person})
+        except CitywError as error:
+            files = self.trials["file"].dropna().unique()
+            raise CitywError(f"{files[0] if len(files) == 1 else self.task}: {error}") from None
+        response = self.trials["response"]
+        if self.task == CITY_W:
+            scores = response.to_numpy(float, na_value=0) / 100
+        else:
+            scores = (response.to_numpy(object, na_value="") == columns["correct_response"]).astype(float)
+        weight = (response.notna().to_numpy()[data.rows] & (data.rows >= 0)).astype(float)
+        return Responses(self.task, data, scores[data.rows] * weight, weight)
+
+    def _check_study_rows(self, is_study: Booleans) -> None:
+        """Refuse test trials whose study trials were left out: the models would learn nothing, and say so nowhere."""
+        block = self.trials["block"].to_numpy()
+        lacking = ~is_study & (np.bincount(self.person, is_study) == 0)[self.person]
+        if self.task == CITY_W:
+            lacking &= block > 0
+            lacking[1:] |= ~is_study[1:] & ~is_study[:-1] & (np.diff(block) > 0) & (np.diff(self.person) == 0)
+        if lacking.any():
+            row = self.trials.iloc[lacking.argmax()]
+            place = f"{row['file']}: " if pd.notna(row["file"]) else ""
+            raise CitywError(
+                f"{place}participant {row['participant']!r} has no {self.task} study rows before test trial "
+                f"{row['trial']}: keep them, though they have no response, as the models learn from them"
+            )
+
+    def column(self, name: str, kind: type = object) -> Any:
+        """Return a column at the predicted trials, shaped (people, trials). Padding holds another row's value."""
+        rows = self.responses.data.rows
+        return self.trials[name].to_numpy()[np.where(rows >= 0, rows, rows.max())].astype(kind)
+
+    def only(self, people: Booleans) -> "Sample":
+        """Return the sample of some of the participants."""
+        return self if people.all() else Sample(self.task, self.trials[people[self.person]])
+
+    def answers(self) -> Any:
+        """Return how many responses each participant gave."""
+        return np.bincount(self.person, self.trials["response"].notna()).astype(int)
+
+
+def samples(trials: pd.DataFrame) -> list[Sample]:
+    """Split tidy trials by task. Each part's index is its rows' positions in `trials`."""
+    ordered = trials.reset_index(drop=True).sort_values(["participant", "trial"], kind="stable")
+    parts = dict(list(ordered.groupby("task", sort=False)))
+    return [Sample(task, parts[task]) for task in TASKS if task in parts]

@@ -1,0 +1,116 @@
+"""What the analysis asks of each task."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ...models import Model
+from ...models.arrays import Floats, Integers
+from ...models.compiled import kernel
+from ...stimuli.published import OBSERVED
+from ..fitting.group import Cells, GroupFit, fit_group
+from ..fitting.population import PopulationFit
+from ..fitting.ranking import Ranking
+from .sample import Sample
+
+Tables = dict[str, pd.DataFrame]
+
+
+class Summary:
+    """The measures of one task, for one sample."""
+
+    def __init__(self, sample: Sample) -> None:
+        self.sample = sample
+        # Sentences on what could not be computed.
+        self.notes: list[str] = []
+
+    def cells(self, seed: int) -> Cells:
+        """Return what a group fit aims at."""
+        raise NotImplementedError
+
+    def fit_group(
+        self,
+        model: Model,
+        hold: Mapping[str, float],
+        refits: Floats,
+        seed: int,
+        people: PopulationFit | None = None,
+    ) -> GroupFit:
+        """Fit a model to the group's means. `people` is its fit to the individual trials, if that is at hand."""
+        return fit_group(self.cells(seed), model, hold, refits)
+
+    def residuals(self, expected: Floats) -> pd.DataFrame:
+        """Return each person's measures less a model's, given its expected response on every trial."""
+        raise NotImplementedError
+
+    def answers(self, ranking: Ranking) -> list[str]:
+        """Return what the ranking says on the questions that the task was designed to ask."""
+        return []
+
+    def tables(
+        self, models: Mapping[str, Model], group: Mapping[str, GroupFit], own: Mapping[str, Floats], seed: int
+    ) -> Tables:
+        """Return the task's tables, given each model's group fit and its predictions from each person's own fit."""
+        raise NotImplementedError
+
+    def measures(self) -> dict[str, Any]:
+        """Return each measure of a person, with a value for each."""
+        raise NotImplementedError
+
+    def headline(self) -> dict[str, float]:
+        """Return the few results that are shown with and without exclusions."""
+        raise NotImplementedError
+
+    def patterns(self, tables: Tables, expected: Mapping[str, Floats]) -> list[dict[str, Any]]:
+        """Return which qualitative patterns the people show, and which models get them right."""
+        return []
+
+
+def pattern_rows(
+    name: str, measure: str, values: "pd.Series[float]", margin: float, right: "pd.Series[bool]"
+) -> list[dict[str, Any]]:
+    """Describe a pattern for each source. Models are tested only if people show it, by a `margin` above 0."""
+    shown = margin > 0
+    verdicts = right.map({True: "right", False: "wrong"}) if shown else pd.Series("not tested", values.index)
+    verdicts[OBSERVED] = "shown" if shown else "not tested" if np.isnan(margin) else "not shown"
+    return [
+        {"pattern": name, "measure": measure, "source": source, "value": value, "result": result}
+        for source, value, result in zip(values.index, values, verdicts, strict=True)
+    ]
+
+
+def stack(parts: list[dict[str, Any]]) -> pd.DataFrame:
+    """Return a table from groups of columns, each of arrays or single values that broadcast together."""
+    shapes = [np.broadcast_shapes(*map(np.shape, part.values())) for part in parts]
+    return pd.concat(
+        [
+            pd.DataFrame({name: np.broadcast_to(value, shape).ravel() for name, value in part.items()})
+            for part, shape in zip(parts, shapes, strict=True)
+        ],
+        ignore_index=True,
+    )
+
+
+def cell_sums(values: Floats, cell: Integers, share: Floats, cells: int) -> Floats:
+    """Sum (people, candidates, trials) into (candidates, cells), given each trial's cell and its weight there."""
+    sums = np.zeros((values.shape[1], cells))
+    _add_to_cells(
+        np.ascontiguousarray(values), np.ascontiguousarray(cell, np.uint32), np.ascontiguousarray(share), sums
+    )
+    return sums
+
+
+@kernel
+def _add_to_cells(values: Floats, cell: Integers, share: Floats, sums: Floats) -> None:
+    for candidate in range(values.shape[1]):
+        for person in range(values.shape[0]):
+            for t in range(values.shape[2]):
+                sums[candidate, cell[person, t]] += share[person, t] * values[person, candidate, t]
+
+
+def person_sums(values: Floats, cell: Integers, cells: int) -> Floats:
+    """Sum (people, trials) into (people, cells)."""
+    place = np.arange(len(values))[:, None] * cells + cell
+    return np.bincount(place.ravel(), values.ravel(), len(values) * cells).reshape(-1, cells).astype(float)

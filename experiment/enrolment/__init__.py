@@ -1,0 +1,1 @@
+"""From a study folder and an ID to the sessions to run."""

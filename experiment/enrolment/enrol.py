@@ -1,0 +1,212 @@
+"""From an ID to the sessions to run, with every reason to refuse before anything is stored."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from ...stimuli.errors import CitywError, choose
+from ...stimuli.structures import CONDITIONS
+from ...stimuli.trial import TASKS
+from ..designs import build
+from ..settings import Settings
+from ..storage.data_folder import reserve, used_ids, withdrawn
+from ..storage.ids import check_id, fresh_id, twin_key
+from ..storage.log import DurableLog, data_path
+from ..storage.provenance import changes, digest
+from ..storage.resuming import recover
+from ..storage.sidecar import Sidecar
+from .allocation import Allocation
+from .roster import ROSTER_FILE, Slot, find_slot
+from .study import Study
+
+SEED_LIMIT = 2**31
+_PILOT = "pilot-"
+
+
+class AlreadyUsedError(CitywError):
+    """The ID has begun these tasks before."""
+
+    def __init__(self, message: str, resumable: bool) -> None:
+        super().__init__(message)
+        self.resumable = resumable
+
+
+@dataclass(frozen=True)
+class Request:
+    """What `cityw run` was asked for. No task means all of the study's."""
+
+    task: str | None = None
+    condition: str | None = None
+    seed: int | None = None
+    pilot: bool = False
+    resume: bool = False
+
+    def __post_init__(self) -> None:
+        if self.seed is not None and not 0 <= self.seed < SEED_LIMIT:
+            raise CitywError(f"--seed must be from 0 to {SEED_LIMIT - 1}, not {self.seed}")
+
+    def tasks(self, settings: Settings) -> tuple[str, ...]:
+        """Return the tasks that were asked for."""
+        return (choose("task", self.task, TASKS),) if self.task else settings.tasks
+
+    def conditions(self, settings: Settings) -> dict[str, str]:
+        """Return the condition that was asked for, under the task that has it."""
+        if self.condition is None:
+            return {}
+        tasks = {name: task for task in self.tasks(settings) for name in CONDITIONS[task]}
+        if not tasks:
+            raise CitywError(f"{', '.join(self.tasks(settings))} has no conditions: leave out --condition")
+        name = choose("condition", self.condition, tasks)
+        return {tasks[name]: name}
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    """The unfinished sessions of one sitting, in order."""
+
+    participant: str
+    logs: list[DurableLog]
+    resumed: bool
+
+
+def pilot_id(study: Study, request: Request) -> str:
+    """Return an ID for a pilot that was given none: a fresh one, or the latest to resume."""
+    if not request.resume:
+        return fresh_id(_PILOT, used_ids(study.data))
+    pilots = [sidecar for sidecar in study.sidecars() if sidecar.pilot and sidecar.sittings]
+    if request.task:
+        pilots = [sidecar for sidecar in pilots if request.tasks(study.settings)[0] in sidecar.plan]
+    if not pilots:
+        raise CitywError(f"{study.data} has no such pilot to resume")
+    return max(pilots, key=lambda sidecar: sidecar.sittings[-1].started).participant
+
+
+@contextmanager
+def enrol(study: Study, request: Request, participant: str) -> Iterator[Enrolment]:
+    """Reserve an ID for as long as the context lasts, and return what it is to do."""
+    participant = check_id(participant)
+    slot = find_slot(study.roster, participant)
+    if request.pilot and _roster_twin(study, participant, slot):
+        # The pilot shows what that ID will get, and leaves the ID to its participant.
+        participant = _PILOT + participant
+    with reserve(study.data, participant):
+        _refuse_confusion(study, participant)
+        earlier = _earlier_sessions(study, participant)
+        pilot = _is_pilot(request, participant, list(earlier.values()))
+        if study.roster and not (slot or pilot or earlier):
+            twin = _roster_twin(study, participant, slot)
+            advice = f"did you mean {twin}?" if twin else "check the ID, or add a row for it"
+            raise CitywError(f"{participant} is not in {ROSTER_FILE}: {advice}")
+        _refuse_reuse(study, request, participant, earlier)
+        logs = _sessions(study, request, participant, slot, earlier, pilot)
+        yield Enrolment(participant, logs, resumed=request.resume)
+
+
+def _roster_twin(study: Study, participant: str, slot: Slot | None) -> str | None:
+    twins = (row.participant for row in study.roster if twin_key(row.participant) == twin_key(participant))
+    return slot.participant if slot else next(twins, None)
+
+
+def _refuse_confusion(study: Study, participant: str) -> None:
+    if participant in withdrawn(study.data):
+        raise AlreadyUsedError(f"{participant} was withdrawn: use another ID", resumable=False)
+    for other in sorted(used_ids(study.data) - {participant}):
+        if twin_key(other) == twin_key(participant):
+            raise CitywError(
+                f"{participant} is too like {other}, who has files in {study.data}: "
+                f"type {other} for the same person, or use another ID"
+            )
+
+
+def _earlier_sessions(study: Study, participant: str) -> dict[str, DurableLog]:
+    paths = {task: data_path(study.data, participant, task) for task in TASKS}
+    begun = [task for task, path in paths.items() if path.exists() or path.with_suffix(".json").exists()]
+    logs = [recover(study.data, participant, task) for task in begun]
+    logs.sort(key=lambda log: list(log.sidecar.plan).index(log.design.task))
+    return {log.design.task: log for log in logs}
+
+
+def _is_pilot(request: Request, participant: str, earlier: list[DurableLog]) -> bool:
+    if any(log.sidecar.simulation is not None for log in earlier):
+        raise CitywError(f"{participant} is already used by a simulated participant: use another ID")
+    if not earlier or earlier[0].sidecar.pilot == request.pilot:
+        return request.pilot
+    if request.resume and not request.pilot:
+        return True
+    kind = "a real participant" if request.pilot else "a pilot"
+    raise CitywError(f"{participant} is already used by {kind}: use another ID")
+
+
+def _refuse_reuse(study: Study, request: Request, participant: str, earlier: dict[str, DurableLog]) -> None:
+    tasks = request.tasks(study.settings)
+    begun = [earlier[task] for task in tasks if task in earlier]
+    if len(begun) == len(tasks) and all(log.finished for log in begun):
+        raise AlreadyUsedError(
+            f"{participant} has already finished {' and '.join(tasks)}, so there is nothing to resume: "
+            "use another ID",
+            resumable=False,
+        )
+    if begun and not request.resume:
+        raise AlreadyUsedError(
+            f"{participant} has already started {begun[-1].design.task}: "
+            "add --resume to go on with the same person, or use another ID",
+            resumable=True,
+        )
+    if request.resume and not (begun or any(tasks[0] in log.sidecar.plan for log in earlier.values())):
+        raise CitywError(f"{participant} has nothing to resume in {study.data}: start without --resume")
+
+
+def _sessions(
+    study: Study,
+    request: Request,
+    participant: str,
+    slot: Slot | None,
+    earlier: dict[str, DurableLog],
+    pilot: bool,
+) -> list[DurableLog]:
+    settings = study.settings.for_pilot() if pilot else study.settings
+    tasks, asked = request.tasks(settings), request.conditions(settings)
+    if request.resume:
+        for log in earlier.values():
+            if not (request.task and log.finished) and (changed := changes(log.sidecar.settings, settings)):
+                raise CitywError(
+                    f"{participant} cannot be resumed under changed settings: put back "
+                    f"{', '.join(changed[:4])} as in {log.path.with_suffix('.json')}"
+                )
+    seed = _seed(study, request, [earlier[task] for task in tasks if task in earlier])
+    allocation = Allocation(study, participant, slot, seed)
+    planned = {task: name for log in earlier.values() for task, name in log.sidecar.plan.items()}
+    fixed = (slot.conditions if slot and not pilot else {}) | planned
+    for task, name in asked.items():
+        if fixed.get(task, name) != name:
+            raise CitywError(f"{participant} is assigned to {fixed[task]}, not {name}: leave out --condition")
+    given = asked | planned
+    chosen = {task: given[task] if task in given else allocation.condition(task) for task in tasks}
+    order = tasks if request.task else [*planned, *allocation.order(chosen)]
+    plan = {task: (planned | chosen)[task] for task in [*earlier, *order, *planned]}
+
+    def new(task: str) -> DurableLog:
+        design = build(task, settings, seed, plan[task])
+        session = digest("s", secrets.token_hex())
+        sidecar = Sidecar.of(
+            design, settings, participant=participant, session=session, pilot=pilot, plan=plan
+        )
+        return DurableLog(design, sidecar, study.data)
+
+    logs = [earlier.get(task) or new(task) for task in plan if task in tasks]
+    return [log for log in logs if not log.finished]
+
+
+def _seed(study: Study, request: Request, begun: list[DurableLog]) -> int:
+    if begun:
+        seed = begun[-1].design.seed
+        if request.seed not in (None, seed):
+            raise CitywError(f"{begun[-1].path} began with the seed {seed}: leave out --seed")
+        return seed
+    if request.seed is not None:
+        return request.seed
+    used = {sidecar.seed for sidecar in study.sidecars()}
+    while (seed := secrets.randbelow(SEED_LIMIT)) in used:
+        pass
+    return seed

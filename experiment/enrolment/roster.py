@@ -1,0 +1,146 @@
+"""The roster: each ID's conditions and task order, fixed before the study starts.
+
+As the ID decides the conditions, computers that share no network stay balanced. There are no spare
+rows. The replacement of `P012` runs as `P012-R1` (then `-R2`), which needs no row of its own; or a lab
+adds a row with a new ID and `P012` under `replaces`. `find_slot` resolves both. A withdrawn ID keeps
+its row, and is marked in the data folder: see `folder.withdrawn`.
+"""
+
+import csv
+import difflib
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+
+from ...stimuli.errors import CitywError, choose
+from ...stimuli.structures import CONDITIONS
+from ..designs import conditions
+from ..files.spreadsheet import read_table
+from ..settings import Settings, section_name, task_names
+from ..storage.ids import check_id, replaced_id, twin_key
+
+ROSTER_FILE = "roster.csv"
+_VARIED = {section_name(task): task for task, known in CONDITIONS.items() if known}
+_COLUMNS = ("participant", "station", "order", "replaces", *_VARIED)
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One row of the roster. The study is complete when each slot with no `replaces` has one finisher."""
+
+    participant: str
+    # Task -> condition, for the tasks that have conditions.
+    conditions: dict[str, str]
+    # The tasks in the order to run them; empty leaves that to the balance of the data folder.
+    order: tuple[str, ...] = ()
+    station: str = ""
+    # The ID of the original slot whose place, conditions and order this person takes.
+    replaces: str | None = None
+
+
+def find_slot(roster: Sequence[Slot], participant: str) -> Slot | None:
+    """Return an ID's slot, also for a replacement such as `P012-R1`, or None if it has none."""
+    slots = {slot.participant: slot for slot in roster}
+    original = slots.get(replaced_id(participant) or "")
+    if participant in slots or original is None:
+        return slots.get(participant)
+    return replace(original, participant=participant, replaces=original.replaces or original.participant)
+
+
+def find_roster(study: Path) -> list[Slot]:
+    """Return a study folder's roster, also if Excel saved it as a workbook; empty where it has none."""
+    paths = [path for path in (study / ROSTER_FILE, study / "roster.xlsx") if path.is_file()]
+    rosters = [read_roster(path) for path in paths]
+    if rosters and rosters[0] != rosters[-1]:
+        raise CitywError(f"{paths[0]} and {paths[1]} differ: keep only the right one")
+    return rosters[0] if rosters else []
+
+
+def read_roster(path: Path) -> list[Slot]:
+    """Read a roster. Its columns are participant, and any of station, order, replaces and a task's name."""
+    table = read_table(path, required=["participant"])
+    header = [section_name(name).replace(" ", "_") for name in table.header]
+    # Other columns are the lab's own, but ignoring a misspelt one would undo the assignment.
+    missing = [name for name in _COLUMNS if name not in header]
+    for name in header:
+        if name not in _COLUMNS and (close := difflib.get_close_matches(name, missing, n=1, cutoff=0.8)):
+            raise CitywError(f"{path}: unknown column {name!r}: did you mean {close[0]}?")
+        if name in _COLUMNS and header.count(name) > 1:
+            raise CitywError(f"{path}: two columns are named {name!r}")
+    slots: dict[str, Slot] = {}
+    for line, cells in zip(table.lines, table.rows, strict=True):
+        try:
+            slot = _slot(dict(zip(header, cells, strict=False)), list(slots.values()))
+            if twin := slots.get(twin_key(slot.participant)):
+                raise CitywError(f"{slot.participant} repeats {twin.participant}, or is too like it")
+        except CitywError as error:
+            raise CitywError(f"{path}, row {line}: {error}") from None
+        slots[twin_key(slot.participant)] = slot
+    if not slots:
+        raise CitywError(f"{path} lists nobody: add rows, or delete it to run without a roster")
+    return list(slots.values())
+
+
+def _slot(row: dict[str, str], above: list[Slot]) -> Slot:
+    chosen = {
+        task: choose(f"{task} condition", row[column], CONDITIONS[task])
+        for column, task in _VARIED.items()
+        if row.get(column)
+    }
+    participant = check_id(row.get("participant", ""))
+    slot = Slot(participant, chosen, task_names(row.get("order", "")), row.get("station", ""))
+    replaces = row.get("replaces") or replaced_id(participant)
+    if not replaces:
+        if empty := [task for column, task in _VARIED.items() if row.get(column) == ""]:
+            raise CitywError(f"{participant} has no {empty[0]} condition")
+        return slot
+    original = find_slot(above, replaces)
+    if original is None:
+        raise CitywError(f"{participant} replaces {replaces}, who is in no row above")
+    if not chosen.items() <= original.conditions.items():
+        raise CitywError(f"{participant} must take the conditions of {replaces}: leave those cells empty")
+    return replace(original, participant=participant, replaces=original.replaces or original.participant)
+
+
+def task_orders(settings: Settings) -> list[tuple[str, ...]]:
+    """Return the orders in which a study runs its tasks."""
+    return list(itertools.permutations(settings.tasks)) if settings.counterbalance else [settings.tasks]
+
+
+def make_roster(settings: Settings, participants: int, stations: int, seed: int | None) -> list[Slot]:
+    """Assign conditions in permuted blocks, and give each station a run of consecutive IDs."""
+    random = Random(seed)
+    varied = {task: known for task in settings.tasks if (known := conditions(task, settings))}
+    blocks = {task: _permuted_blocks(known, random) for task, known in varied.items()}
+    orders = task_orders(settings)
+    given: list[tuple[str, ...]] = []
+    slots: list[Slot] = []
+    within: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
+    for n in range(participants):
+        chosen = {task: next(block) for task, block in blocks.items()}
+        # Order is crossed with the first task's condition, and otherwise kept level over everyone.
+        peers = within.setdefault(tuple(chosen.values())[:1], [])
+        order = min(random.sample(orders, len(orders)), key=lambda o: (peers.count(o), given.count(o)))
+        peers.append(order)
+        given.append(order)
+        name = f"P{n + 1:0{max(3, len(str(participants)))}}"
+        slots.append(Slot(name, chosen, order, station=str(n * stations // participants + 1)))
+    return slots
+
+
+def _permuted_blocks(names: Sequence[str], random: Random) -> Iterator[str]:
+    while True:
+        yield from random.sample(names, len(names))
+
+
+def write_roster(path: Path, roster: Sequence[Slot]) -> None:
+    """Write a new roster file."""
+    with path.open("x", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file)
+        writer.writerow(["participant", "station", "order", *roster[0].conditions, "replaces"])
+        writer.writerows(
+            [slot.participant, slot.station, " ".join(slot.order), *slot.conditions.values(), slot.replaces]
+            for slot in roster
+        )

@@ -1,0 +1,80 @@
+"""Reading a person's session back from the disk, in order to resume it."""
+
+from datetime import timedelta
+from pathlib import Path
+
+from ...stimuli.errors import CitywError
+from ...stimuli.trial import SORT
+from ..designs import build
+from ..files.spreadsheet import parse_table, read_bytes
+from ..session import possible_responses
+from .columns import unprotect
+from .log import Answer, DurableLog, data_path
+from .sidecar import Sidecar, Sitting
+
+_SHOWN = ("feature_1", "feature_2", "item", "left", "right")
+
+
+def recover(folder: Path, participant: str, task: str) -> DurableLog:
+    """Return a session's log with every whole row in it. This changes nothing on the disk."""
+    path = data_path(folder, participant, task)
+    if not path.with_suffix(".json").exists():
+        raise CitywError(f"{participant} is already used for {task}, and has no {path.with_suffix('.json')}")
+    sidecar = Sidecar.read(path.with_suffix(".json"))
+    if (sidecar.participant, sidecar.task) != (participant, task):
+        raise CitywError(f"{path} was renamed: it holds {sidecar.participant}'s session of {sidecar.task}")
+    log = DurableLog(build(task, sidecar.settings, sidecar.seed, sidecar.condition), sidecar, folder)
+    rows = _whole_rows(log) if path.exists() else []
+    # Part of a sort was never confirmed on the screen, as its ten rows are saved in one go.
+    if task == SORT and len(rows) < len(log.design.trials):
+        rows = []
+    for line, row in rows:
+        try:
+            log.add(_answer(log, row), sitting=int(row["sitting"]))
+        except (KeyError, ValueError):
+            raise CitywError(
+                f"{path}, row {line}: is not trial {len(log.rows) + 1} of this session; "
+                "restore the file as it was saved"
+            ) from None
+    if sidecar.sittings and len(log.rows) + 1 < sidecar.sittings[-1].first_trial:
+        raise CitywError(f"{path} has lost rows, or was moved: put the whole file back")
+    return log
+
+
+def _whole_rows(log: DurableLog) -> list[tuple[int, dict[str, str]]]:
+    data = read_bytes(log.path)
+    header = log.to_bytes()
+    # Only a file that is still as this program wrote it can end in a torn row. A power cut may leave zeros.
+    if data.startswith(header) or header.startswith(data.rstrip(b"\0")):
+        data = data.partition(b"\0")[0]
+        if not data.rstrip(b"\r").endswith(f",{log.sidecar.settings_digest},{log.sidecar.format}".encode()):
+            data = data[: data.rfind(b"\r\n") + 1]
+    table = parse_table(data, log.path, ("participant", "task", "trial", "response", "session"))
+    rows = [dict(zip(table.header, cells, strict=True)) for cells in table.rows]
+    return list(zip(table.lines, rows, strict=True))
+
+
+def _answer(log: DurableLog, row: dict[str, str]) -> Answer:
+    if log.finished or row["session"] != log.sidecar.session:
+        raise ValueError
+    trial = log.next_trial
+    shown = {name: text.strip() for name in _SHOWN if (text := getattr(trial, name))}
+    if log.design.assignment:
+        shown["assignment"] = str(log.design.assignment)
+    if int(row["trial"]) != trial.trial or any(unprotect(row[name]) != shown[name] for name in shown):
+        raise ValueError
+    responses = {"" if r is None else str(r): r for r in possible_responses(log.design.task, trial)}
+    times = (float(row[name].replace(",", ".")) if row[name] else None for name in Answer._fields[1:])
+    return Answer(responses[row["response"]], *times)
+
+
+def begin_sitting(log: DurableLog, screen: dict[str, object] | None) -> Sitting:
+    """Note in the sidecar that a sitting starts now, and how long after the last row."""
+    sitting = Sitting(first_trial=len(log.rows) + 1, screen=screen)
+    if log.rows:
+        last = log.rows[-1]
+        stopped = log.sidecar.sittings[last["sitting"] - 1].started + timedelta(seconds=last["offset"] or 0)
+        sitting.gap = round((sitting.started - stopped).total_seconds(), 3)
+    log.sidecar.screen = log.sidecar.screen or screen
+    log.sidecar.sittings.append(sitting)
+    return sitting

@@ -1,0 +1,85 @@
+"""The JSON file beside each data file: all that is needed to rebuild and resume a session."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ...stimuli.errors import CitywError
+from ..designs import Design
+from ..files.spreadsheet import read_text
+from ..settings import Settings
+from .columns import FORMAT_VERSION
+from .provenance import design_digest, settings_digest, versions
+
+
+class Sitting(BaseModel):
+    """One stretch of a session. Onsets in the data count from its start."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    started: datetime = Field(default_factory=lambda: datetime.now(UTC))
+    first_trial: int = 1
+    # Seconds since the last row of the sitting before.
+    gap: float | None = None
+    screen: dict[str, Any] | None = None
+    # Trials that were shown again, from their start, after Escape.
+    paused_trials: list[int] = []
+
+
+class Sidecar(BaseModel):
+    """One participant's session of one task."""
+
+    model_config = ConfigDict(defer_build=True)
+
+    format: int = FORMAT_VERSION
+    participant: str
+    task: str
+    condition: str | None
+    session: str
+    seed: int
+    pilot: bool = False
+    # The participant's tasks in order, each with its condition.
+    plan: dict[str, str | None]
+    consented: bool | None = None
+    comprehension_errors: int | None = None
+    design_digest: str
+    settings_digest: str
+    versions: dict[str, str]
+    screen: dict[str, Any] | None = None
+    sittings: list[Sitting] = []
+    simulation: dict[str, Any] | None = None
+    settings: Settings
+
+    @classmethod
+    def of(cls, design: Design, settings: Settings, **details: Any) -> Self:
+        """Describe a new session."""
+        details.setdefault("plan", {design.task: design.condition})
+        return cls(
+            task=design.task,
+            condition=design.condition,
+            seed=design.seed,
+            settings=settings,
+            design_digest=design_digest(settings, design.task),
+            settings_digest=settings_digest(settings),
+            versions=versions(),
+            **details,
+        )
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Read a sidecar, or say why it cannot be used."""
+        try:
+            sidecar = cls.model_validate_json(read_text(path))
+        except ValidationError as error:
+            problem = error.errors()[0]
+            cause = f"{'.'.join(map(str, problem['loc']))} {problem['msg']}".strip()
+            raise CitywError(f"{path} is damaged, or from a newer cityw: {cause}") from None
+        if sidecar.format > FORMAT_VERSION:
+            raise CitywError(f"{path} has format {sidecar.format}: update cityw to read it")
+        return sidecar
+
+    def to_bytes(self) -> bytes:
+        """Return the file's content."""
+        return f"{self.model_dump_json(indent=1)}\n".encode()
