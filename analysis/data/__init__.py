@@ -1,1 +1,1 @@
-"""From data files to one checked table of trials, and back out to a folder to share."""
+"""From files or a DataFrame to one checked DataFrame of trials. Each task's rules are passed in."""

@@ -5,6 +5,8 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
+Parser = Callable[[str], object]
+
 # How Excel, R, SPSS, Python and JavaScript spell a missing value.
 _MISSING = frozenset(
     ("", "na", "n/a", "nan", "none", "null", "undefined", "<na>", "#n/a", "#null!", ".", "-", "[]")

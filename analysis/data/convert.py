@@ -1,181 +1,147 @@
-"""From text to typed values, with the checks that need only one row."""
+"""From cells to typed columns, with the checks that need only one row."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
+from ...experiment.files.spreadsheet import cell_text
 from ...experiment.storage.columns import COLUMNS
-from ...stimuli.couplets import COUPLETS
 from ...stimuli.errors import CitywError
-from ...stimuli.structures import CONDITIONS, ROLES, SIX_TYPES_ITEMS, SORT_ITEMS
-from ...stimuli.trial import (
-    ANIMALS,
-    CITY_W,
-    HIDDEN,
-    LABELS,
-    LETTERS,
-    PHASES,
-    SIDES,
-    SIX_TYPES,
-    SORT,
-    STUDY,
-    TASKS,
-    TEST,
-)
+from ...stimuli.trial import PHASES, Trial
 from . import cells
-from .sheet import Coded, Mask, Sheet
+from .refusals import ROW, SOURCE, cells_of, refuse
+from .rules import DataRules, RulesByTask
 
 REQUIRED = ("participant", "task", "trial", "phase", "block", "response")
-# City W's responses are kept apart from the other tasks' until the end, as they are numbers.
-RATING = "response: rating"
+TEXT = pd.StringDtype(na_value=np.nan)
+# Each task's rules say what these mean.
+TASK_COLUMNS = ("condition", *(name for name in Trial._fields if name not in REQUIRED), "response")
 
-Parser = Callable[[str], object]
-_TEST_ANIMAL = cells.item(LETTERS + HIDDEN, len(ROLES))
-_PAIRING: dict[str, Parser] = {
-    "couplet": cells.wording,
-    "feature_1": cells.wording,
-    "feature_2": cells.wording,
-    "congruent": cells.boolean,
+_PARSERS: dict[str, cells.Parser] = {
+    "text": cells.label,
+    "integer": cells.integer,
+    "number": cells.number,
+    "boolean": cells.boolean,
 }
-# What each kind of trial has. All but the response is required, and other tasks' fields are emptied.
-_FIELDS: dict[tuple[str, str], dict[str, Parser]] = {
-    (CITY_W, STUDY): _PAIRING,
-    (CITY_W, TEST): _PAIRING,
-    (ANIMALS, STUDY): {
-        "condition": cells.keyword(CONDITIONS[ANIMALS]),
-        "item": cells.item(LETTERS, len(ROLES)),
-    },
-    (ANIMALS, TEST): {
-        "condition": cells.keyword(CONDITIONS[ANIMALS]),
-        "left": _TEST_ANIMAL,
-        "right": _TEST_ANIMAL,
-        "correct_response": cells.keyword(SIDES),
-        "response": cells.keyword(SIDES),
-    },
-    (SORT, TEST): {
-        "item": cells.keyword(SORT_ITEMS),
-        "response": lambda text: cells.label(text.upper()),
-    },
-    (SIX_TYPES, STUDY): {
-        "condition": cells.keyword(CONDITIONS[SIX_TYPES]),
-        "item": cells.keyword(SIX_TYPES_ITEMS),
-        "correct_response": cells.keyword(LABELS),
-        "response": cells.keyword(LABELS),
-    },
-}
-_COMMON: dict[str, Parser] = {
-    "participant": cells.identifier,
-    "task": cells.keyword(TASKS),
-    "trial": cells.integer,
-    "phase": cells.keyword(PHASES),
-    "block": cells.integer,
-}
-_BY_KIND: dict[str, Parser] = {"text": cells.label, "integer": cells.integer, "boolean": cells.boolean}
-_PUBLISHED_WORDING = [
-    text for name, couplet in COUPLETS.items() for text in (name, *couplet.first, *couplet.second)
-]
+_KIND_DTYPES = {"text": TEXT, "integer": "Int64", "number": "float64", "boolean": "boolean"}
+_DTYPES: dict[str, Any] = {name: _KIND_DTYPES[column.kind] for name, column in COLUMNS.items()}
+_DTYPES |= {"response": object, "file": TEXT}
+
+# The columns that each source has, to tell a missing column from an empty cell.
+Headers = Mapping[str, Collection[str]]
 
 
-def convert(text: Sheet) -> Sheet:
-    """Return the sheet with every known column parsed. Other columns pass through."""
-    for source in text.sources:
-        for name in REQUIRED:
-            if name not in source.columns:
-                raise CitywError(missing_column(source.name, name))
-    columns = {name: text.parse(name, parser) for name, parser in _COMMON.items()}
-    # A sort has one phase, whatever another program calls it.
-    is_sort = columns["task"].equals(SORT)
-    columns["phase"] = columns["phase"].overlaid(Coded.of(is_sort.astype(np.intp), [None, TEST]))
-    for name in _COMMON:
-        _require(text, name, ~columns[name].filled)
-    kinds = {kind: columns["task"].equals(kind[0]) & columns["phase"].equals(kind[1]) for kind in _FIELDS}
-    text.refuse(
-        ~np.any(list(kinds.values()), axis=0),
-        lambda _: f"every {SIX_TYPES} trial gives feedback, so its phase must be {STUDY}",
-    )
-
-    columns |= _task_fields(text, kinds)
-    columns |= _ratings(text, kinds[CITY_W, TEST])
-    unasked = text.parse("response", cells.label, kinds[CITY_W, STUDY] | kinds[ANIMALS, STUDY])
-    text.refuse(unasked.filled, lambda row: f"a study trial takes no response, but has {unasked[row]!r}")
+def convert(raw: pd.DataFrame, headers: Headers, rules: RulesByTask) -> pd.DataFrame:
+    """Return every column of the file format, parsed, and where each row came from."""
+    absent = [name for name in COLUMNS if name not in raw]
+    raw = raw.assign(**dict.fromkeys(absent, np.nan))
+    columns = _identifying_columns(raw, headers, rules)
+    columns |= _task_columns(raw, columns["task"], columns["phase"], headers, rules)
     for name, column in COLUMNS.items():
-        if name not in columns and column.kind == "number":
-            columns[name] = text.parse_numbers(name, cells.number)
+        if column.kind == "number" and name not in columns and raw[name].dtype == "float64":
+            columns[name] = raw[name]
         elif name not in columns:
-            columns[name] = text.parse(name, _BY_KIND[column.kind])
+            columns[name] = parse(raw, name, _PARSERS[column.kind])
+    for flag in ("pilot", "simulated"):
+        columns[flag] = columns[flag].fillna(False).astype(bool)
 
-    typed = replace(text, columns=text.columns | columns)
-    typed.refuse(typed["block"].numbers() < 0, lambda row: f"block {typed['block'][row]} is below 0")
-    _check_test_pairs(typed, kinds[ANIMALS, TEST])
-    return typed
-
-
-def missing_column(source: str, name: str) -> str:
-    """Return the message for a column that a file lacks."""
-    return f"{source}: no column named {name!r} (if it has another name, use --column THEIRS={name})"
-
-
-def _require(text: Sheet, name: str, lacking: Mask) -> None:
-    if lacking.any():
-        source = text.sources[text.source[lacking.argmax()]]
-        if name not in source.columns:
-            raise CitywError(missing_column(source.name, name))
-        text.refuse(lacking, lambda _: f"{name} has no value")
+    trials = pd.DataFrame({name: columns[name] for name in COLUMNS} | {SOURCE: raw[SOURCE], ROW: raw[ROW]})
+    refuse(trials, trials["block"] < 0, "block {block} is below 0")
+    tasks = trials["task"].unique()
+    for task in tasks:
+        if (respell := rules[task].respell) is not None:
+            respelled = respell(trials[trials["task"].isin([task])])
+            for name in respelled.columns:
+                trials.loc[respelled.index, name] = respelled[name]
+    if all(rules[task].numeric_response for task in tasks):
+        trials["response"] = trials["response"].astype(float)
+    return trials
 
 
-def _task_fields(text: Sheet, kinds: dict[tuple[str, str], Mask]) -> dict[str, Coded]:
-    columns = {name: Coded.blank(len(text)) for fields in _FIELDS.values() for name in fields}
-    for kind, rows in kinds.items():
-        for name, parser in _FIELDS[kind].items() if rows.any() else ():
-            parsed = text.parse(name, parser, rows)
-            if name != "response":
-                _require(text, name, rows & ~parsed.filled)
-            columns[name] = columns[name].overlaid(parsed)
-    return columns | _one_spelling(columns, "couplet") | _one_spelling(columns, "feature_1", "feature_2")
+def parse(raw: pd.DataFrame, name: str, parser: cells.Parser) -> "pd.Series[Any]":
+    """Return what a column's cells mean, or refuse the first that means nothing."""
+    # Most cells repeat, so each distinct one is parsed once.
+    codes, distinct = pd.factorize(raw[name])
+    meanings: list[object] = []
+    for cell in distinct.tolist():
+        text = cell_text(cell).strip()
+        try:
+            meanings.append(parser(text) if text else None)
+        except ValueError as error:
+            row = cells_of(raw, raw.index[codes == len(meanings)][0])
+            raise CitywError(f"{row['place']}: {name} {text[:60]!r} {error}") from None
+    # A missing cell has the code -1, and so takes the last meaning.
+    return pd.Series([*meanings, None], dtype=_DTYPES[name]).take(codes).set_axis(raw.index)
 
 
-def _one_spelling(columns: dict[str, Coded], *names: str) -> dict[str, Coded]:
-    """Spell each text as Heit did, or else as most rows do. The columns come to share their codes."""
-    texts = [text for name in names for text in columns[name].values]
-    starts = np.cumsum([0, *(len(columns[name].values) for name in names)])
-    codes = {name: columns[name].codes + start for name, start in zip(names, starts, strict=False)}
-    uses = np.bincount(np.concatenate(list(codes.values())), minlength=len(texts))
-    by_use = [texts[code] for code in np.argsort(uses, kind="stable") if texts[code]]
-    spelling = {text.casefold(): text for text in by_use + _PUBLISHED_WORDING}
-    values = [text and spelling[text.casefold()] for text in texts]
-    return {name: Coded.of(codes[name], values) for name in names}
+def require_columns(source: str, header: Collection[str], names: Collection[str] = REQUIRED) -> None:
+    """Refuse a file or a DataFrame that lacks one of these columns."""
+    for name in names:
+        if name not in header:
+            raise CitywError(
+                f"{source}: no column named {name!r} (if it has another name, use --column THEIRS={name})"
+            )
 
 
-def _ratings(text: Sheet, questions: Mask) -> dict[str, Coded]:
-    observed = text.parse_numbers("observed", cells.proportion, questions)
-    _require(text, "observed", questions & ~observed.filled)
-    ratings = text.parse_numbers("response", cells.rating, questions)
-    _check_range(text, "observed", observed, 1)
-    _check_range(text, "the rating", ratings, 100)
-    # Without rounding, 1 - 0.7 and 0.3 would be two cells of the design.
-    return {"observed": Coded(observed.codes, observed.values.round(9)), RATING: ratings}
+def _require_values(raw: pd.DataFrame, name: str, values: "pd.Series[Any]", headers: Headers) -> None:
+    empty = values.isna()
+    if empty.any():
+        source = cells_of(raw, empty.idxmax())[SOURCE]
+        require_columns(source, headers[source], [name])
+        refuse(raw, empty, f"{name} has no value")
 
 
-def _check_range(text: Sheet, name: str, column: Coded, top: int) -> None:
-    numbers = column.numbers()
-    text.refuse((numbers < 0) | (numbers > top), lambda row: f"{name} {numbers[row]:g} is outside 0 to {top}")
+def _identifying_columns(
+    raw: pd.DataFrame, headers: Headers, rules: RulesByTask
+) -> dict[str, "pd.Series[Any]"]:
+    columns = {
+        "participant": parse(raw, "participant", cells.identifier),
+        "task": parse(raw, "task", cells.keyword(rules)),
+        "trial": parse(raw, "trial", cells.integer),
+        "phase": parse(raw, "phase", cells.keyword(PHASES)),
+        "block": parse(raw, "block", cells.integer),
+    }
+    for task, task_rules in rules.items():
+        if task_rules.fixed_phase:
+            columns["phase"] = columns["phase"].mask(columns["task"].isin([task]), task_rules.fixed_phase)
+    for name, values in columns.items():
+        _require_values(raw, name, values, headers)
+    return columns | {name: columns[name].astype("int64") for name in ("trial", "block")}
 
 
-def _check_test_pairs(sheet: Sheet, rows: Mask) -> None:
-    left, right = (
-        sheet[side]
-        .values.astype(f"U{len(ROLES)}")
-        .view("U1")
-        .reshape(-1, len(ROLES))[sheet[side].codes[rows]]
-        for side in SIDES
-    )
-    unlike = np.zeros_like(rows)
-    unlike[rows] = ((left == HIDDEN) != (right == HIDDEN)).any(axis=1) | (left == right).all(axis=1)
-    sheet.refuse(
-        unlike,
-        lambda row: (
-            f"left {sheet['left'][row]} and right {sheet['right'][row]} "
-            "must differ, and must hide the same attributes"
-        ),
-    )
+def _task_columns(
+    raw: pd.DataFrame, tasks: "pd.Series[str]", phases: "pd.Series[str]", headers: Headers, rules: RulesByTask
+) -> dict[str, "pd.Series[Any]"]:
+    parts = defaultdict(list)
+    for (task, phase), rows in raw[[*TASK_COLUMNS, SOURCE, ROW]].groupby([tasks, phases], sort=False):
+        for name, values in _parse_phase(rows, str(task), str(phase), headers, rules[str(task)]).items():
+            parts[name].append(values)
+    columns = {}
+    for name in TASK_COLUMNS:
+        filled = pd.concat(parts[name]) if parts[name] else pd.Series(dtype=_DTYPES[name])
+        columns[name] = filled.reindex(raw.index)
+    return columns
+
+
+def _parse_phase(
+    rows: pd.DataFrame, task: str, phase: str, headers: Headers, rules: DataRules
+) -> dict[str, "pd.Series[Any]"]:
+    if phase not in rules.fields:
+        place = cells_of(rows, rows.index[0])["place"]
+        allowed = " or ".join(rules.fields)
+        raise CitywError(f"{place}: {task} has no {phase} trials, so its phase must be {allowed}")
+    columns = {}
+    for name, parser in rules.parsers(phase).items():
+        values = parse(rows, name, parser)
+        if name == "response":
+            columns[name] = values.dropna()
+        else:
+            _require_values(rows, name, values, headers)
+            columns[name] = values
+    if "response" not in columns:
+        given = parse(rows, "response", cells.label)
+        refuse(rows, given.notna(), f"a {phase} trial takes no response, but has {{given!r}}", given=given)
+    return columns

@@ -1,115 +1,99 @@
 """The same ID in several places: a copy counts once, and anything else is refused."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from ...experiment.storage.ids import twin_key
 from ...stimuli.trial import Trial
-from .checks import check_no_repeats, describe
-from .convert import RATING
-from .files import Found
-from .sheet import Coded, Codes, Mask, Sheet, anywhere, first_rows, group
+from .checks import WHO, check_no_repeats
+from .files import FoundFiles
+from .refusals import SESSION, SOURCE, first_in_group, refuse, refuse_disagreement, refuse_pair
+
+_TRIAL = ["task", "participant", "trial"]
+# Another program may have saved a copy's numbers with fewer digits.
+_ROUNDING = 1e-6
 
 
-def merge_copies(sheet: Sheet, found: Found) -> Sheet:
+def merge_copies(trials: pd.DataFrame, found: FoundFiles) -> pd.DataFrame:
     """Return each trial once, sorted by task, participant and trial, and note the files with copies."""
-    _check_ids(sheet, found.withdrawn)
-    sheet = _keep_pilots_apart(sheet, found.notes)
-    parts = group(sheet.session, sheet.source)
-    check_no_repeats(sheet, parts)
+    _check_ids(trials, found.withdrawn)
+    trials = _keep_pilots_apart(trials, found.notes)
+    check_no_repeats(trials, [*SESSION, SOURCE])
     # Of a session's copies, the longest comes first: the others may be backups made halfway.
-    order = np.lexsort(
-        (
-            sheet.source,
-            ~sheet["format"].filled,
-            -np.bincount(parts)[parts],
-            *(_ranks(sheet[name]) for name in ("trial", "participant", "task")),
-        )
-    )
-    sheet = sheet.take(order)
-    original = first_rows(group(sheet.session, sheet["trial"].codes))
-    _check_copies_agree(sheet, original)
-    copied = original != np.arange(len(sheet))
-    files = np.unique(np.column_stack([sheet.source[copied], sheet.source[original[copied]]]), axis=0)
-    repeats = [f"{sheet.sources[copy].name} repeats {sheet.sources[kept].name}" for copy, kept in files]
-    if repeats:
-        more = f", and {len(repeats) - 1} more such" if repeats[1:] else ""
-        found.notes.append(f"copies count once: {repeats[0]}{more}")
-    return sheet.take(np.flatnonzero(~copied))
+    length = trials.groupby([*SESSION, SOURCE], observed=True)["trial"].transform("size")
+    precedence = trials[_TRIAL].assign(shortness=-length, foreign=trials["format"].isna())
+    trials = trials.loc[precedence.sort_values([*_TRIAL, "shortness", "foreign"]).index]
+    _check_session_codes(trials)
+
+    copies = trials[trials.duplicated(_TRIAL, keep=False)]
+    if copies.empty:
+        return trials
+    original = first_in_group(copies, _TRIAL)
+    _check_copies_agree(copies, original)
+    repeated = copies.index != original
+    files = pd.DataFrame({"copy": copies[SOURCE], "kept": copies[SOURCE].loc[original].array})[repeated]
+    (copy, kept), *others = files.drop_duplicates().sort_values(["copy", "kept"]).to_numpy()
+    more = f", and {len(others)} more such" if others else ""
+    found.notes.append(f"copies count once: {copy} repeats {kept}{more}")
+    return trials.drop(files.index)
 
 
-def _keep_pilots_apart(sheet: Sheet, notes: list[str]) -> Sheet:
+def _keep_pilots_apart(trials: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """Stations that share no network give their pilots the same IDs, which must not block a real study."""
-    code = sheet["session"]
-    differs = code.codes != code.codes[first_rows(sheet.session, code.filled)]
-    rows = np.flatnonzero(sheet["pilot"].equals(True) & code.filled & anywhere(sheet.session, differs))
-    names: list[str | None] = [None] * len(sheet)
-    for row in rows:
-        names[row] = f"{sheet['participant'][row]} ({code[row]})"
-    files = {sheet.sources[sheet.source[row]].name: names[row] for row in rows}
-    notes += [f"{file}: this pilot shares its ID, and is read as {name}" for file, name in files.items()]
-    if not files:
-        return sheet
-    renamed = sheet["participant"].overlaid(Coded.of(np.arange(len(sheet)), names))
-    return replace(sheet, columns=sheet.columns | {"participant": renamed})
+    if not trials["pilot"].any():
+        return trials
+    shared_id = trials.groupby(SESSION)["session"].transform("nunique") > 1
+    pilots = trials[trials["pilot"] & trials["session"].notna() & shared_id]
+    names = pilots["participant"] + " (" + pilots["session"] + ")"
+    for file, name in dict(zip(pilots[SOURCE], names, strict=True)).items():
+        notes.append(f"{file}: this pilot shares its ID, and is read as {name}")
+    return trials.assign(participant=names.reindex(trials.index).fillna(trials["participant"]))
 
 
-def _ranks(column: Coded) -> Codes:
-    return column.values[1:].argsort().argsort()[column.codes - 1]
-
-
-def _check_ids(sheet: Sheet, withdrawn: dict[str, Path]) -> None:
-    participant = sheet["participant"]
-    keys = Coded.of(participant.codes, [name and twin_key(name) for name in participant.values])
-    twin = first_rows(keys.codes)
-    sheet.refuse(
-        participant.codes != participant.codes[twin],
-        lambda row: (
-            f"the ID {participant[row]!r} may be the {participant[twin[row]]!r} of {sheet.place(twin[row])} "
-            "(Excel drops leading zeros); spell one person's ID alike everywhere, or rename one of two people"
-        ),
+def _check_ids(trials: pd.DataFrame, withdrawn: dict[str, Path]) -> None:
+    people = trials.drop_duplicates("participant")
+    people = people.assign(twin=people["participant"].map(twin_key))
+    refuse_disagreement(
+        people,
+        ["twin"],
+        "participant",
+        "the ID {participant!r} may be the {first[participant]!r} of {first[place]} "
+        "(Excel drops leading zeros); spell one person's ID alike everywhere, or rename one of two people",
     )
-    gone = {twin_key(name): folder for name, folder in withdrawn.items()}
-    sheet.refuse(
-        np.array([key in gone for key in keys.values])[keys.codes],
-        lambda row: (
-            f"{participant[row]!r} was withdrawn in {gone[keys[row]]}; delete this copy of their data"
-        ),
-    )
+    folders = people["twin"].map({twin_key(name): folder for name, folder in withdrawn.items()})
+    cause = "{participant!r} was withdrawn in {folder}; delete this copy of their data"
+    refuse(people, folders.notna(), cause, folder=folders)
     # Other programs call every session 001.
-    ours = sheet["format"].filled & sheet["session"].filled
-    same = first_rows(group(sheet["session"].codes, sheet["task"].codes), ours)
-    sheet.refuse(
-        participant.codes != participant.codes[same],
-        lambda row: (
-            f"{participant[row]!r} has the same session as {participant[same[row]]!r} of "
-            f"{sheet.place(same[row])}, so one person would count twice; leave one of the two out"
-        ),
+    ours = trials["format"].notna() & trials["session"].notna()
+    refuse_disagreement(
+        trials[ours & ~trials[[*SESSION, "session", "format"]].duplicated()],
+        ["session", "task"],
+        "participant",
+        "{participant!r} has the same session as {first[participant]!r} of {first[place]}, "
+        "so one person would count twice; leave one of the two out",
     )
 
 
-def _check_copies_agree(sheet: Sheet, original: Codes) -> None:
-    code = sheet["session"].codes
-    first = first_rows(sheet.session, code > 0)
-    _refuse_clash(sheet, (code != code[first]) & (sheet.source != sheet.source[first]), first, "session code")
-    for name in (*Trial._fields, "condition", "response", RATING, "pilot", "simulated"):
-        column = sheet[name]
-        if name in ("observed", RATING):
-            numbers = column.numbers()
-            differs = ~np.isclose(numbers, numbers[original], atol=1e-6, equal_nan=True)
-        else:
-            values = column.equals(True) if name in ("pilot", "simulated") else column.codes
-            differs = values != values[original]
-        _refuse_clash(sheet, differs, original, "response" if name == RATING else name)
+def _check_session_codes(trials: pd.DataFrame) -> None:
+    files = trials.drop_duplicates([*SESSION, SOURCE, "session"]).dropna(subset="session")
+    refuse_disagreement(files.drop_duplicates([*SESSION, SOURCE]), SESSION, "session", _clash("session code"))
 
 
-def _refuse_clash(sheet: Sheet, differs: Mask, other: Codes, what: str) -> None:
-    sheet.refuse(
-        differs,
-        lambda row: (
-            f"two different sessions of {describe(sheet, row)}: the {what} is not that of "
-            f"{sheet.place(other[row])}; move one file away, or give it another ID"
-        ),
+def _check_copies_agree(copies: pd.DataFrame, original: "pd.Series[int]") -> None:
+    originals = copies.loc[original].set_axis(copies.index)
+    for name in (*Trial._fields, "condition", "response", "pilot", "simulated"):
+        values, expected = copies[name], originals[name]
+        same = (values == expected).fillna(False) | (values.isna() & expected.isna())
+        if name in ("observed", "response"):
+            number, expected_number = (pd.to_numeric(cells, errors="coerce") for cells in (values, expected))
+            same |= np.isclose(number, expected_number, atol=_ROUNDING)
+        refuse_pair(copies, ~same, original, _clash(name))
+
+
+def _clash(what: str) -> str:
+    return (
+        f"two different sessions of {WHO}: the {what} is not that of {{first[place]}}; "
+        "move one file away, or give it another ID"
     )

@@ -10,7 +10,6 @@ from ...experiment.enrolment.roster import ROSTER_FILE
 from ...experiment.settings import SETTINGS_FILE, settings_file
 from ...experiment.storage.data_folder import withdrawn
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import TASKS
 from .cells import squeeze
 
 Paths = str | os.PathLike[str] | Iterable[str | os.PathLike[str]]
@@ -21,12 +20,11 @@ _OUTPUT_FOLDERS = ("tables", "figures", "manuscript")
 _TABLES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods")
 _UNREADABLE = (".sav", ".rds", ".rdata", ".dta", ".numbers", ".parquet", ".zip", ".gz")
 _LITTER = (".", "~$", "__MACOSX", "__pycache__", "$RECYCLE.BIN", "System Volume Information")
-_TASK_NAMES = {name: task for task in TASKS for name in (task, squeeze(task))}
-_SESSION_NAME = re.compile(rf"subject-(\w+)_task-({'|'.join(_TASK_NAMES)})_data|(.+)_({'|'.join(TASKS)})")
+_SESSION_NAME = re.compile(r"subject-(\w+)_task-([^_]+)_data|(.+)_([^_]+)")
 
 
 @dataclass
-class Found:
+class FoundFiles:
     """What a search turned up."""
 
     # Each table, and whether the user named it, in which case it has to hold trials.
@@ -46,9 +44,9 @@ def as_paths(paths: Paths) -> list[Path]:
     return [Path(path).expanduser() for path in listed]
 
 
-def find_files(paths: list[Path]) -> Found:
+def find_files(paths: list[Path]) -> FoundFiles:
     """Search files and folders. An export inside a folder is only noted, as it repeats that folder's data."""
-    found = Found()
+    found = FoundFiles()
     visited: set[Path] = set()
     for path in paths:
         if path.is_dir():
@@ -71,7 +69,7 @@ def _is_stray(path: Path) -> bool:
     return path.name.startswith(_LITTER) or path.stem.lower() == "roster" or SETTINGS_FILE in path.name
 
 
-def _search(folder: Path, found: Found, visited: set[Path]) -> None:
+def _search(folder: Path, found: FoundFiles, visited: set[Path]) -> None:
     if folder.resolve() in visited:
         return
     visited.add(folder.resolve())
@@ -100,12 +98,12 @@ def _search(folder: Path, found: Found, visited: set[Path]) -> None:
             _search(path, found, visited)
 
 
-def named_session(path: Path) -> tuple[str, str] | None:
+def named_session(path: Path, tasks: Iterable[str]) -> tuple[str, str] | None:
     """Return the participant and the task, if a file is named as a session log or an export names it."""
     if (match := _SESSION_NAME.fullmatch(path.stem)) is None:
         return None
-    participant, task = filter(None, match.groups())
-    return participant, _TASK_NAMES[task]
+    participant, name = filter(None, match.groups())
+    return next(((participant, task) for task in tasks if name in (task, squeeze(task))), None)
 
 
 def study_folder(folder: Path) -> Path | None:

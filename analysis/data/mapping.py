@@ -11,16 +11,17 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from ...experiment.files.spreadsheet import Table
+from ...experiment.files.spreadsheet import TextTable
 from ...experiment.storage.columns import COLUMNS
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import ANIMALS, CITY_W, SORT, STUDY, TASK_FIELDS, TEST
+from ...stimuli.trial import STUDY, TEST
 from . import cells
+from .convert import TASK_COLUMNS
+from .rules import RulesByTask
 
 SKIP, FILE, ROW, AUTO = "SKIP", "FILE", "ROW", "AUTO"
 _OURS = {cells.squeeze(name): name for name in COLUMNS}
-_TRIAL_FIELDS = {name for fields in TASK_FIELDS.values() for name in fields}
-_ONLY_AT_TEST = {cells.squeeze(CITY_W): "observed", ANIMALS: "left", SORT: "item"}
+_TRIAL_FIELDS = set(TASK_COLUMNS) - {"condition", "response"}
 # One answer, as Builder and jsPsych wrap it: ['f'] or {"Q0":"75"}.
 _WRAPPED = re.compile(r"""(?:\[|\{"[^"]*":)\s*['"]?([^'",]*)['"]?\s*[\]}]""")
 
@@ -36,7 +37,8 @@ def our_name(name: str) -> str:
 class ColumnMap:
     """The rules, and which of them have found their column in some file."""
 
-    def __init__(self, rules: Mapping[str, str]) -> None:
+    def __init__(self, rules: Mapping[str, str], tasks: RulesByTask) -> None:
+        self._only_at_test = {cells.squeeze(name): task.only_at_test for name, task in tasks.items()}
         self._renames: dict[str, str] = {}
         self._values: dict[str, dict[str, str]] = defaultdict(dict)
         for key, target in rules.items():
@@ -62,7 +64,7 @@ class ColumnMap:
         names = [self._renames.get(name, "" if name in taken else name) for name in header]
         return ["" if name == SKIP else name for name in names]
 
-    def apply(self, table: Table, path: Path) -> tuple[Table, list[str]]:
+    def apply(self, table: TextTable, path: Path) -> tuple[TextTable, list[str]]:
         """Return the table in our terms, and notes on what that took."""
         self._unmet -= set(table.header)
         names = self.rename(table.header)
@@ -83,9 +85,11 @@ class ColumnMap:
         self._fill_in(rows, path)
         notes = []
         if skipped := [line for line in table.lines if line not in kept]:
-            listed = ", ".join(map(str, skipped[:5])) + ", ..." * (len(skipped) > 5)
+            listed = ", ".join(map(str, skipped[:5]))
+            if len(skipped) > 5:
+                listed += ", ..."
             notes.append(f"{path}: skipped as not being trials: {len(skipped)} rows ({listed})")
-        return Table(header, [list(row.values()) for row in rows], list(kept), {}), notes
+        return TextTable(header, [list(row.values()) for row in rows], list(kept), {}), notes
 
     def _translate(self, row: Row, names: list[str], theirs: list[str], found: list[str]) -> Row | None:
         """Return one row in our terms, or None if it is no trial."""
@@ -114,7 +118,7 @@ class ColumnMap:
             if row.get("participant") == FILE:
                 row["participant"] = path.stem
             if row.get("phase") == AUTO:
-                telling = _ONLY_AT_TEST.get(_session(row)[1], "")
+                telling = self._only_at_test.get(_session(row)[1], "")
                 row["phase"] = STUDY if cells.is_missing(row.get(telling, "")) else TEST
             counts[_session(row)] += 1
             if row.get("trial") == ROW:
@@ -146,7 +150,7 @@ def _count_from_one(rows: list[Row]) -> None:
                 row["trial"] = str(trial)
 
 
-def rt_in_seconds(table: Table) -> None:
+def rt_in_seconds(table: TextTable) -> None:
     """Convert the response times of a jsPsych table, which are in milliseconds."""
     place = table.header.index("rt")
     for row in table.rows:

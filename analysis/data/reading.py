@@ -1,28 +1,28 @@
-"""From files to one sheet of text: what is a data file, what is a stray, and what a power cut left."""
+"""From files to one DataFrame of text: what is a data file, what is a stray, and what a power cut left."""
 
 import csv
 import itertools
 import re
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from ...experiment.files.spreadsheet import Table, check_no_overflow, parse_table, read_bytes
+from ...experiment.files.spreadsheet import TextTable, check_no_overflow, parse_table, read_bytes
 from ...experiment.storage.columns import COLUMNS, FORMAT_VERSION, unprotect
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import PHASES, TASKS
+from ...stimuli.trial import PHASES
 from . import cells
-from .convert import REQUIRED, missing_column
-from .files import Found, find_files, named_session
+from .convert import Headers, require_columns
+from .files import FoundFiles, find_files, named_session
 from .mapping import ColumnMap, our_name, rt_in_seconds
-from .sheet import Coded, Sheet, Source
+from .refusals import ROW, SOURCE
+from .rules import RulesByTask
 
 MAX_ROWS = 5_000_000
 # The header as the session log writes it. Only such a file can have been torn by a power cut.
@@ -42,58 +42,77 @@ class EmptySession(NamedTuple):
     file: str
 
 
-class Text(NamedTuple):
-    """The cells of every data file, and what else the search found."""
+class FileContents(NamedTuple):
+    """The cells of every data file, each file's columns, and what else the search found."""
 
-    sheet: Sheet
+    cells: pd.DataFrame
+    headers: Headers
     empty: list[EmptySession]
-    found: Found
+    found: FoundFiles
 
 
-def read_files(paths: list[Path], columns: Mapping[str, str]) -> Text:
+def read_files(paths: list[Path], columns: Mapping[str, str], tasks: RulesByTask) -> FileContents:
     """Read every data file under these paths."""
     found = find_files(paths)
-    rules, stack, empty = ColumnMap(columns), _Stack(), []
+    rules = ColumnMap(columns, tasks)
+    frames: dict[str, pd.DataFrame] = {}
+    empty, rows_read = [], 0
+    # Through the cache, equal cells share one string, which keeps large studies small.
+    cell_content = cache(unprotect)
     # Of two copies the first is kept, so those with a sidecar go first.
     for path in sorted(found.tables, key=lambda path: path.with_suffix(".json") not in found.sidecars):
-        table = _read_trials(path, found, rules)
+        table = _read_trials(path, found, rules, tasks)
         if table is not None and table.rows:
-            stack.add(table, path)
+            rows_read += len(table.rows)
+            if rows_read > MAX_ROWS:
+                raise CitywError(f"{path}: takes the data past the limit of {MAX_ROWS:,} trials")
+            frames[str(path)] = _as_frame(table, cell_content)
         elif table is not None:
-            empty.append(_empty_session(path))
-    read = {path.with_suffix(".json") for path in found.tables}
-    empty += [_empty_session(path) for path in sorted(found.sidecars - read) if named_session(path)]
+            empty.append(_empty_session(path, tasks))
+    lone_sidecars = found.sidecars - {path.with_suffix(".json") for path in found.tables}
+    empty += [_empty_session(path, tasks) for path in sorted(lone_sidecars) if named_session(path, tasks)]
 
     searched = {folder.resolve() for folder in found.folders}
     exports = [folder for folder in found.exports if folder.resolve() not in searched]
-    if exports and not stack.sources:
-        return read_files([*exports, *paths], columns)
+    if exports and not frames:
+        return read_files([*exports, *paths], columns, tasks)
     found.notes += [f"{folder}: not read, as an export repeats other data" for folder in exports]
-    if stack.sources:
-        rules.check_all_met()
-    return Text(stack.sheet(), empty, found)
+    if not frames:
+        return FileContents(pd.DataFrame(columns=[SOURCE, ROW]), {}, empty, found)
+    rules.check_all_met()
+    stacked = pd.concat(frames, names=[SOURCE, ROW]).reset_index()
+    stacked[SOURCE] = pd.Categorical(stacked[SOURCE], categories=list(frames))
+    return FileContents(stacked, {name: frame.columns for name, frame in frames.items()}, empty, found)
 
 
-def _empty_session(path: Path) -> EmptySession:
-    participant, task = named_session(path) or (path.stem, "")
+def _as_frame(table: TextTable, cell_content: Callable[[str], str]) -> pd.DataFrame:
+    """Return the columns that have a name of their own, indexed by row number."""
+    grid = np.fromiter(map(cell_content, itertools.chain(*table.rows)), object).reshape(len(table.rows), -1)
+    named = [bool(name) and table.header.count(name) == 1 for name in table.header]
+    header = list(itertools.compress(table.header, named))
+    return pd.DataFrame(grid[:, named], np.array(table.lines), header, dtype=object, copy=False)
+
+
+def _empty_session(path: Path, tasks: Collection[str]) -> EmptySession:
+    participant, task = named_session(path, tasks) or (path.stem, "")
     return EmptySession(participant, task, str(path))
 
 
-def _read_trials(path: Path, found: Found, rules: ColumnMap) -> Table | None:
+def _read_trials(path: Path, found: FoundFiles, rules: ColumnMap, tasks: Collection[str]) -> TextTable | None:
     """Return a data file's rows under our column names, or None for a file about something else."""
     data = _without_torn_row(read_bytes(path), path, found.notes)
-    expected = found.tables[path] or named_session(path) is not None
+    expected = found.tables[path] or named_session(path, tasks) is not None
     try:
         table = parse_table(data, path, COLUMNS.keys() | rules.names)
     except CitywError:
         # A lab's notes may be in any encoding, and owe nothing to CSV's rules for quotes.
         if expected or path.suffix.lower() not in (".txt", ".dat") or _TRIAL_HEADING.search(data[:5000]):
             raise
-        table = Table([], [], [], {})
+        table = TextTable([], [], [], {})
     table = replace(table, header=list(map(our_name, table.header)))
     if expected and not table.header:
         return table
-    if not expected and not _holds_trials(table.header, rules):
+    if not expected and not _holds_trials(table.header, rules, tasks):
         found.notes.append(f"{path}: not read, as it has no columns for trials")
         return None
 
@@ -109,13 +128,12 @@ def _read_trials(path: Path, found: Found, rules: ColumnMap) -> Table | None:
     for name in COLUMNS:
         if table.header.count(name) > 1:
             raise CitywError(f"{path}: two columns are named {name!r}")
-        if name in REQUIRED and name not in table.header:
-            raise CitywError(missing_column(str(path), name))
+    require_columns(str(path), table.header)
     return table
 
 
-def _holds_trials(header: list[str], rules: ColumnMap) -> bool:
-    headless = not set(header).isdisjoint(TASKS) and not set(header).isdisjoint(PHASES)
+def _holds_trials(header: list[str], rules: ColumnMap, tasks: Collection[str]) -> bool:
+    headless = not set(header).isdisjoint(tasks) and not set(header).isdisjoint(PHASES)
     named = len(_ONLY_IN_TRIALS.intersection(rules.rename(header))) >= 2
     return named or headless or any(map(_OTHER_PROGRAMS.fullmatch, header))
 
@@ -136,14 +154,14 @@ def _without_torn_row(data: bytes, path: Path, notes: list[str]) -> bytes:
     return data[:end]
 
 
-def _check_version(table: Table, path: Path) -> None:
+def _check_version(table: TextTable, path: Path) -> None:
     """This comes before all other checks, which a newer format need not pass."""
     if "format" not in table.header:
         return
     place = table.header.index("format")
     # A row of totals has no task, and its sum is no version.
     task = table.header.index("task") if "task" in table.header else place
-    versions = [row[task] and row[place] for row in table.rows]
+    versions = [row[place] if row[task] else "" for row in table.rows]
     for text in dict.fromkeys(versions):
         version = 0
         with suppress(ValueError):
@@ -155,7 +173,7 @@ def _check_version(table: Table, path: Path) -> None:
             )
 
 
-def _check_row_widths(table: Table, path: Path, cut_off: bool) -> None:
+def _check_row_widths(table: TextTable, path: Path, cut_off: bool) -> None:
     """Some programs leave out a row's empty last cells. Any other short row has lost something."""
     check_no_overflow(table, path)
     named = max((place + 1 for place, name in enumerate(table.header) if name in COLUMNS), default=0)
@@ -166,7 +184,7 @@ def _check_row_widths(table: Table, path: Path, cut_off: bool) -> None:
             raise CitywError(f"{path}, row {line}: is cut off before its {lost[0] or lost[-1]}")
 
 
-def _without_repeated_headers(table: Table) -> Table:
+def _without_repeated_headers(table: TextTable) -> TextTable:
     """Files that were joined end to end have a header wherever one of them began."""
     first = {mark + name for name in table.header[:1] for mark in ("", "\ufeff")}
     repeats = {
@@ -177,39 +195,3 @@ def _without_repeated_headers(table: Table) -> Table:
     for place in sorted(repeats, reverse=True):
         del table.rows[place], table.lines[place]
     return table
-
-
-class _Stack:
-    """Tables, one under the other. Each distinct text is held once, which keeps large studies small."""
-
-    def __init__(self) -> None:
-        self.sources: list[Source] = []
-        self._texts: dict[str, int] = defaultdict(itertools.count(1).__next__, {"": 0})
-        self._pieces: dict[str, list[tuple[int, NDArray[np.int32]]]] = defaultdict(list)
-        self._lines: list[int] = []
-        self._lengths: list[int] = []
-
-    def add(self, table: Table, path: Path) -> None:
-        if len(self._lines) + len(table.rows) > MAX_ROWS:
-            raise CitywError(f"{path}: takes the data past the limit of {MAX_ROWS:,} trials")
-        codes = np.fromiter(map(self._texts.__getitem__, itertools.chain(*table.rows)), np.int32)
-        for name, column in zip(table.header, codes.reshape(len(table.rows), -1).T, strict=True):
-            if name and table.header.count(name) == 1:
-                self._pieces[name].append((len(self._lines), column))
-        self.sources.append(Source(str(path), table.header))
-        self._lines += table.lines
-        self._lengths.append(len(table.rows))
-
-    def sheet(self) -> Sheet:
-        texts = np.array([unprotect(text) if "'" in text else text for text in self._texts], dtype=object)
-        texts[0] = None
-        columns = {}
-        for name, pieces in self._pieces.items():
-            # A blank goes first, so that it gets code 0.
-            stacked = np.zeros(1 + len(self._lines), dtype=np.int32)
-            for start, piece in pieces:
-                stacked[1 + start : 1 + start + len(piece)] = piece
-            codes, used = pd.factorize(stacked)
-            columns[name] = Coded(codes[1:], texts[used])
-        source = np.arange(len(self.sources)).repeat(np.array(self._lengths, dtype=np.intp))
-        return Sheet(columns, self.sources, source, np.array(self._lines))

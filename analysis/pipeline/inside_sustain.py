@@ -14,11 +14,11 @@ from ...models.sustain.ratings import CONGRUENT_PAIRS
 from ...stimuli.errors import CitywError, choose
 from ...stimuli.structures import ROLES
 from ...stimuli.trial import SIX_TYPES, SORT, STUDY
+from ..data.selection import select
 from ..display.style import mark
 from ..report.sustain_figure import ATTENTION, draw_history
 from ..tasks.sample import Sample, samples
 from .loading import tidy
-from .selection import select
 
 
 def sustain_view(

@@ -2,29 +2,20 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import pandas as pd
 
 from ...stimuli.errors import CitywError
-from ..data.cells import label
-from ..data.checks import check_sessions, check_whole_sessions, name_piles
-from ..data.convert import convert
-from ..data.copies import merge_copies
-from ..data.files import Found, Paths, as_paths
-from ..data.frames import from_frame, to_frame
-from ..data.reading import EmptySession, read_files
-from ..data.sheet import Coded
+from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
+from ..data.files import Paths, as_paths
+from ..data.trials import Loaded, from_files, from_frame
+from ..tasks.animals import checks as animals
+from ..tasks.city_w import checks as city_w
+from ..tasks.six_types import checks as six_types
+from ..tasks.sort import checks as sort
 
-
-class Loaded(NamedTuple):
-    """The trials, the sessions that have none, and what else the search found."""
-
-    trials: pd.DataFrame
-    empty: list[EmptySession]
-    found: Found
+DATA_RULES = {CITY_W: city_w.RULES, ANIMALS: animals.RULES, SORT: sort.RULES, SIX_TYPES: six_types.RULES}
 
 
 def load(paths: Paths, columns: Mapping[str, str] | None = None) -> pd.DataFrame:
@@ -68,21 +59,7 @@ def load(paths: Paths, columns: Mapping[str, str] | None = None) -> pd.DataFrame
 
 def load_all(paths: list[Path], columns: Mapping[str, str] | None) -> Loaded:
     """Do the work of `load`, but accept a study with no trials yet, and log nothing."""
-    text, empty, found = read_files(paths, columns or {})
-    sheet = name_piles(convert(text))
-    ignored = text.parse("condition", label).filled & ~sheet["condition"].filled
-    if ignored.any():
-        row = int(ignored.argmax())
-        found.notes.append(f"{text.place(row)}: {sheet['task'][row]} has no conditions, so all are pooled")
-    sheet = merge_copies(sheet, found)
-    check_sessions(sheet)
-    check_whole_sessions(sheet)
-    files = Coded.of(sheet.source, [source.name for source in sheet.sources])
-    trials = to_frame(replace(sheet, columns=sheet.columns | {"file": files}))
-    # A sidecar is also left on its own when its rows are moved into another file.
-    with_trials = set(trials.loc[trials["trial"] == 1, ["participant", "task"]].itertuples(index=False))
-    empty = [one for one in empty if not (one.file.endswith(".json") and one[:2] in with_trials)]
-    return Loaded(trials, empty, found)
+    return from_files(paths, columns or {}, DATA_RULES)
 
 
 def no_data(paths: list[Path], notes: list[str]) -> str:
@@ -109,20 +86,4 @@ def tidy(trials: pd.DataFrame) -> pd.DataFrame:
     >>> tidy(pd.DataFrame([row])).loc[0, ["participant", "task", "item", "response"]].tolist()
     ['7', 'sort', 'aaab', 'B']
     """
-    if not isinstance(trials, pd.DataFrame):
-        raise CitywError(f"the trials must be a DataFrame, as `load` returns, not {type(trials).__name__}")
-    if len(trials) == 0:
-        raise CitywError("there are no trials")
-    if trials.columns.has_duplicates:
-        raise CitywError(
-            f"the trials: two columns are named {trials.columns[trials.columns.duplicated()][0]!r}"
-        )
-    sheet = name_piles(convert(from_frame(trials)))
-    check_sessions(sheet)
-    tidied = to_frame(sheet)
-    tidied.index = trials.index
-    others = trials.columns.difference(tidied.columns, sort=False)
-    if len(others):
-        tidied = pd.concat([tidied, trials[others]], axis=1)
-    tidied.attrs = trials.attrs
-    return tidied
+    return from_frame(trials, DATA_RULES)

@@ -12,6 +12,8 @@ from ...models import Model
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import TASK_TITLES
 from ..data.files import Paths
+from ..data.selection import select, sidecars, study_settings
+from ..data.timing import session_timing
 from ..display.progress import stage
 from ..fitting.evidence import with_baselines
 from ..report.analysis import Analysis
@@ -20,8 +22,6 @@ from .exclusions import LEFT_OUT
 from .loading import load, tidy
 from .one_task import analyze_task
 from .options import SettingsChoice, as_settings, models_for
-from .selection import select, sidecars, study_settings
-from .timing import session_timing
 
 
 def analyze(

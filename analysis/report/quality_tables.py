@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from ...stimuli.trial import TASK_TITLES
+from ..data.timing import DEFAULT_REFRESH_RATE
 from ..display.names import condition_title
 from ..display.table import Table, numbers, words
 from ..display.text import MISSING, clean, listed, tenths, three_places, whole
 from ..pipeline.exclusions import EXCLUDED, STATUSES
-from ..pipeline.timing import DEFAULT_REFRESH_RATE
 
 if TYPE_CHECKING:
     from .analysis import Analysis

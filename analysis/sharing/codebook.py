@@ -7,7 +7,7 @@ import pandas as pd
 
 from ...experiment.storage.columns import COLUMNS, Column
 from ...stimuli.trial import TASK_TITLES
-from ..pipeline.selection import Selection
+from ..data.selection import Selection
 
 CODEBOOK_FILE = "codebook.csv"
 WIDE_FILE = "participants_wide.csv"

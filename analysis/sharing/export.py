@@ -19,13 +19,13 @@ from ...experiment.settings import SETTINGS_FILE, Screen, Settings
 from ...experiment.storage.columns import COLUMNS, FORMAT_VERSION, protect
 from ...stimuli.errors import CitywError, choose
 from ..data.cells import squeeze
-from ..data.checks import check_whole_sessions
-from ..data.convert import REQUIRED, convert
+from ..data.convert import REQUIRED
 from ..data.files import EXPORT_FILE, Paths
-from ..data.frames import from_frame
-from ..data.replacing import replace_folder, replaceable_files
-from ..pipeline.loading import load, tidy
-from ..pipeline.selection import SESSION, select, sidecars, study_settings
+from ..data.manifest import EXPORT, Manifest
+from ..data.refusals import SESSION
+from ..data.selection import select, sidecars, study_settings
+from ..data.trials import require_whole_sessions
+from ..pipeline.loading import DATA_RULES, load, tidy
 from . import codebook
 from .wide import wide_table
 
@@ -35,6 +35,8 @@ _SHARED_DETAILS = (
     "design_digest", "settings_digest", "simulation", "settings",
 )  # fmt: skip
 _KEY_COLUMNS = ["participant", "exported_as"]
+_MANIFEST_FILE = ".cityw-export.json"
+_SYSTEM_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 @dataclass(frozen=True)
@@ -91,12 +93,12 @@ def export(
     """
     out = Path(out).expanduser()
     key = None if key is None else Path(key).expanduser()
-    replaceable_files(out)
+    _replaceable(out)
     if key is not None and key.resolve().is_relative_to(out.resolve()):
         raise CitywError(f"{key} is inside the export, where it would undo the new IDs: put it elsewhere")
     trials = tidy(trials) if isinstance(trials, pd.DataFrame) else load(trials, columns)
     trials = trials.sort_values([*SESSION, "trial"])
-    check_whole_sessions(convert(from_frame(trials)))
+    require_whole_sessions(trials, DATA_RULES)
     extras = [str(column) for column in trials.columns if column not in (*COLUMNS, "file")]
     if keep_columns and not extras:
         raise CitywError(f"there is no extra column to keep, such as {next(iter(keep_columns))!r}")
@@ -105,9 +107,8 @@ def export(
     empty = {(participant, task) for participant, task, _ in trials.attrs.get("empty", ()) if task}
     people = sorted({*trials["participant"], *(participant for participant, _ in empty)})
     # The new IDs sort as the old ones do, so that seeded resampling draws the same people.
-    ids = {
-        old: old if keep_ids else f"S{n:0{max(3, len(str(len(people))))}}" for n, old in enumerate(people, 1)
-    }
+    digits = max(3, len(str(len(people))))
+    ids = {old: old if keep_ids else f"S{number:0{digits}}" for number, old in enumerate(people, 1)}
 
     key_text = _csv(_KEY_COLUMNS, (map(protect, pair) for pair in ids.items()))
     if key is not None and key.exists() and key.read_bytes() != key_text.encode():
@@ -124,7 +125,8 @@ def export(
         screen = Screen.model_validate({"font": settings.screen.font})
         files[SETTINGS_FILE] = settings_text(settings.model_copy(update={"screen": screen}))
     # The description goes first, as it keeps even a half-written export from being read as more data.
-    replace_folder(out, {EXPORT_FILE: _json(about)} | files)
+    files = {EXPORT_FILE: _json(about)} | files
+    _replaceable(out).replace({file: text.encode() for file, text in files.items()})
     if key is not None:
         key.parent.mkdir(parents=True, exist_ok=True)
         key.write_bytes(key_text.encode())
@@ -136,6 +138,21 @@ def export(
     if omitted := [column for column in extras if column not in kept]:
         notes.append(f"Extra columns not included (see --keep-column): {', '.join(omitted)}.")
     return Export(out, pd.DataFrame(ids.items(), columns=_KEY_COLUMNS), tuple(notes))
+
+
+def _replaceable(folder: Path) -> Manifest:
+    """Refuse a folder that is neither empty nor an earlier export, which must be replaced as one whole."""
+    if folder.exists() and not folder.is_dir():
+        raise CitywError(f"{folder} is a file: choose a folder for the export")
+    in_use = any(path.name not in _SYSTEM_FILES for path in folder.glob("*"))
+    if in_use and not (folder / _MANIFEST_FILE).is_file():
+        raise CitywError(f"{folder} has other files in it: export to a new or empty folder")
+    manifest = Manifest(folder / _MANIFEST_FILE, EXPORT)
+    if edited := manifest.edited():
+        raise CitywError(
+            f"{edited[0]} was edited after it was exported: delete it, or export to a new folder"
+        )
+    return manifest
 
 
 def _session_files(

@@ -15,9 +15,10 @@ from ...experiment.storage.ids import replaced_id, twin_key
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import TASKS
 from ..data.files import EXPORT_FILE, Paths, as_paths, study_folder
-from ..pipeline.loading import Loaded, load_all, no_data
-from ..pipeline.selection import choose_sessions, read_sidecar, sessions, sidecars
-from ..pipeline.timing import session_timing
+from ..data.selection import choose_sessions, read_sidecar, sessions, sidecars
+from ..data.timing import session_timing
+from ..data.trials import Loaded
+from ..pipeline.loading import load_all, no_data
 
 COMPLETE, PARTIAL, MISSING, REPLACED, WITHDRAWN, PILOT, SIMULATED = STATES = (
     "complete", "partial", "missing", "replaced", "withdrawn", "pilot", "simulated",
@@ -133,17 +134,19 @@ def status(paths: Paths, columns: Mapping[str, str] | None = None) -> Status:
     table = sessions(trials)
     choose_sessions(table)
 
-    own = [study for study in studies if settings_file(study) and not (study / EXPORT_FILE).exists()]
-    settings = find_settings(own[0]) if own else None
+    configured = [study for study in studies if settings_file(study) and not (study / EXPORT_FILE).exists()]
+    settings = find_settings(configured[0]) if configured else None
     recorded = sidecars(trials)
     people = _people(loaded, table, roster)
     for person in people:
         plans = [recorded.get((person.name, task), {}).get("plan", {}) for task in person.trials]
         person.order = tuple(max(plans, key=len, default=()))
         person.planned = set(person.order)
-        if not person.kind:
-            # The settings decide which tasks are run, as they do when a sitting starts.
-            person.planned |= set(settings.tasks if settings else person.slot.order if person.slot else ())
+        # The settings decide which tasks are run, as they do when a sitting starts.
+        if settings and not person.kind:
+            person.planned |= set(settings.tasks)
+        elif person.slot and not person.kind:
+            person.planned |= set(person.slot.order)
     return Status(
         _people_table(people, bool(roster)),
         _balance(people, roster, settings),
@@ -201,7 +204,7 @@ def _people(loaded: Loaded, table: pd.DataFrame, roster: list[Slot]) -> list[_Pe
 
 
 def _people_table(people: list[_Person], has_roster: bool) -> pd.DataFrame:
-    tasks = [task for task in TASKS if any(task in {*one.planned, *one.trials} for one in people)]
+    tasks = [task for task in TASKS if any(task in {*person.planned, *person.trials} for person in people)]
     finishers: dict[str, list[str]] = {}
     for person in people:
         if person.state == COMPLETE:

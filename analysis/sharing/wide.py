@@ -9,8 +9,8 @@ import pandas as pd
 from ...experiment.settings import Exclusions
 from ...experiment.storage.columns import COLUMNS, Column
 from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT, TASK_TITLES
+from ..data.selection import Selection
 from ..pipeline.exclusions import reasons
-from ..pipeline.selection import Selection
 from ..summaries import person_measures
 from ..tasks.sample import samples
 

@@ -6,14 +6,22 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def replace(path: Path, content: bytes) -> None:
-    """Give a file new content, so that a crash leaves either the old or the new."""
+def replace(path: Path, content: bytes, *, sync: bool = True) -> None:
+    """Give a file new content, so that a crash leaves either the old or the new.
+
+    Without `sync` it does not wait for the disk, so it survives a kill but perhaps not a power cut.
+    """
     draft = path.with_name(f".{path.name}.tmp")
     try:
-        _append(draft, content, at=0)
+        if sync:
+            _append(draft, content, at=0)
+        else:
+            draft.write_bytes(content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+    if not sync:
+        return
     # The new name is safe only once its folder is synced. Windows neither needs nor allows that.
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)

@@ -3,25 +3,30 @@
 import csv
 import io
 import itertools
-import math
+import logging
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from ...stimuli.errors import CitywError
 
 MAX_FILE_BYTES = 200_000_000
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_ENCODINGS = ["utf-8", "windows-1252"]
+# These are known by their byte-order mark.
+_MARKED_ENCODINGS = ["utf-16le", "utf-16be"]
 _DELIMITERS = ",;\t| "
 _TITLE_ROWS = 100
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
+# A file that cannot be decoded gets our own message.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """The rows under a header, each as wide as the header, with their row numbers in the file."""
 
     header: list[str]
@@ -45,7 +50,7 @@ def read_text(path: str | Path) -> str:
     return _decode(read_bytes(path), path)
 
 
-def read_table(path: str | Path, required: Collection[str]) -> Table:
+def read_table(path: str | Path, required: Collection[str]) -> TextTable:
     """Read a CSV file or a workbook whose header has the `required` lower-case names."""
     table = parse_table(read_bytes(path), path, required)
     for name in required:
@@ -57,7 +62,7 @@ def read_table(path: str | Path, required: Collection[str]) -> Table:
     return table
 
 
-def check_no_overflow(table: Table, path: str | Path) -> None:
+def check_no_overflow(table: TextTable, path: str | Path) -> None:
     """Refuse a row with more cells than the header, as its values may sit under the wrong names."""
     for line, cells in table.uneven.items():
         if cells > len(table.header):
@@ -67,7 +72,7 @@ def check_no_overflow(table: Table, path: str | Path) -> None:
             )
 
 
-def parse_table(data: bytes, path: str | Path, names: Collection[str]) -> Table:
+def parse_table(data: bytes, path: str | Path, names: Collection[str]) -> TextTable:
     """Return the table whose header is the row that has the most of `names`, however few."""
     if data.startswith((_ZIP, _OLD_EXCEL)):
         return _best_sheet(data, path, names)
@@ -77,10 +82,12 @@ def parse_table(data: bytes, path: str | Path, names: Collection[str]) -> Table:
     start, delimiter = 0, _DELIMITERS[0]
     best = 0
     for number, line in enumerate(top):
-        for candidate in filter(f"{line},".__contains__, _DELIMITERS):
+        for candidate in _DELIMITERS:
+            if candidate not in line and candidate != ",":
+                continue
             found = _matches(next(_reader(line[: csv.field_size_limit()], candidate), []), names)
             # Split at spaces, a title can pass for a header of one name.
-            if found > max(best, candidate == " "):
+            if found > best and (found > 1 or candidate != " "):
                 best, start, delimiter = found, number, candidate
         if best >= min(len(names), 5):
             break
@@ -93,14 +100,12 @@ def _check_size(size: int, path: str | Path) -> None:
 
 
 def _decode(data: bytes, path: str | Path) -> str:
-    # Take the strictest encoding that fits: the library's own ranking misreads files with few accents.
-    fits = from_bytes(
-        data, steps=1, chunk_size=32, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
-    )
-    match = min(fits, key=lambda fit: _ENCODINGS.index(fit.encoding), default=None)
-    if match is None or "\0" in str(match):
+    decoded = UnicodeDammit(data, user_encodings=_ENCODINGS)
+    text = decoded.unicode_markup or ""
+    guessed = decoded.original_encoding not in _ENCODINGS + _MARKED_ENCODINGS
+    if text and (guessed or decoded.contains_replacement_characters or "\0" in text):
         raise CitywError(f"{path}: is damaged, or is not text in UTF-8, Windows-1252 or UTF-16 with its mark")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _reader(text: str, delimiter: str) -> Iterator[list[str]]:
@@ -124,8 +129,8 @@ def _matches(row: Iterable[str], names: Collection[str]) -> int:
     return len({cell.strip().lower() for cell in row}.intersection(names))
 
 
-def _table(numbered: Iterable[tuple[int, Sequence[str]]]) -> Table:
-    table = Table([], [], [], {})
+def _table(numbered: Iterable[tuple[int, Sequence[str]]]) -> TextTable:
+    table = TextTable([], [], [], {})
     width = 0
     for line, cells in numbered:
         row = list(map(str.strip, cells))
@@ -144,7 +149,7 @@ def _table(numbered: Iterable[tuple[int, Sequence[str]]]) -> Table:
     return table
 
 
-def _best_sheet(data: bytes, path: str | Path, names: Collection[str]) -> Table:
+def _best_sheet(data: bytes, path: str | Path, names: Collection[str]) -> TextTable:
     sheets = []
     for title, rows in _sheets(data, path).items():
         found = [_matches(row, names) for row in rows[:_TITLE_ROWS]] or [0]

@@ -8,9 +8,9 @@ from sample_sessions import SMALL, drop_columns, edit, read_rows, write_rows, wr
 from typer.testing import CliRunner
 
 from cityw.__main__ import app
+from cityw.analysis.data.selection import select, sidecars, study_settings
+from cityw.analysis.data.timing import session_timing
 from cityw.analysis.pipeline.loading import load
-from cityw.analysis.pipeline.selection import select, sidecars, study_settings
-from cityw.analysis.pipeline.timing import session_timing
 from cityw.analysis.pipeline.whole_study import analyze
 from cityw.analysis.sharing.export import export
 from cityw.analysis.summaries import person_measures

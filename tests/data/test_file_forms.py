@@ -216,7 +216,7 @@ def test_tidy_types_what_pandas_read():
     [
         (lambda t: t.assign(response=t["response"] / 100), "between 0 and 1"),
         (lambda t: t.assign(response=t["response"].mask(t.index == 3, 250)), "row 3: the rating 250"),
-        (lambda t: t.assign(response=float("inf")), "the rating inf"),
+        (lambda t: t.assign(response=float("inf")), "response 'inf' is not a number"),
         (lambda t: t.drop(columns="block"), "no column named 'block'"),
         (lambda t: pd.concat([t, t]), "duplicated"),
         (lambda t: t[:0], "no trials"),

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from sample_sessions import drop_columns, edit, read_rows, write_rows, write_session
 
 from cityw.analysis.data import reading
+from cityw.analysis.data.selection import select
 from cityw.analysis.pipeline.loading import load
-from cityw.analysis.pipeline.selection import select
 from cityw.analysis.sharing.status import status
 from cityw.experiment.files import spreadsheet
 from cityw.stimuli.errors import CitywError

@@ -5,9 +5,9 @@ import sys
 import pytest
 from sample_sessions import edit, write_rows, write_session
 
+from cityw.analysis.data.selection import sidecars
+from cityw.analysis.data.timing import session_timing
 from cityw.analysis.pipeline.loading import load
-from cityw.analysis.pipeline.selection import sidecars
-from cityw.analysis.pipeline.timing import session_timing
 from cityw.analysis.sharing.status import status
 from cityw.experiment.settings import Settings
 from cityw.experiment.storage.sidecar import Sitting

@@ -11,10 +11,9 @@ from ...experiment.settings import SETTINGS_FILE, Settings, find_settings, secti
 from ...experiment.storage.log import data_path
 from ...experiment.storage.sidecar import Sidecar
 from ...stimuli.errors import CitywError
-from ..data.files import study_folder
-from .loading import tidy
+from .files import study_folder
+from .refusals import SESSION
 
-SESSION = ["participant", "task"]
 MARKS = ("simulated", "pilot", "incomplete")
 
 Sidecars = dict[tuple[str, str], dict[str, Any]]
@@ -52,7 +51,7 @@ def select(trials: pd.DataFrame) -> Selection:
     Parameters
     ----------
     trials
-        A row for each trial, as from `load`.
+        A row for each trial, as from `load` or `tidy`.
 
     Returns
     -------
@@ -64,7 +63,6 @@ def select(trials: pd.DataFrame) -> Selection:
     CitywError
         If the sessions to be analysed ran one task under different designs.
     """
-    trials = tidy(trials)
     table = sessions(trials)
     chosen = choose_sessions(table)
     marks = [tuple(mark for mark in MARKS if row[mark]) for row in table.to_dict("records")]
@@ -81,10 +79,15 @@ def select(trials: pd.DataFrame) -> Selection:
 
 def choose_sessions(table: pd.DataFrame) -> "pd.Series[bool]":
     """Return which rows of `sessions` are analysed, unless they mix designs."""
-    # The lowest rank is nearest to real data. A session that stopped before any answer is no data at all.
+    # A session that stopped before any answer is no data at all.
     unanswered = table["incomplete"] & (table["answers"] == 0)
-    rank = 8 * unanswered + 4 * table["simulated"] + 2 * table["pilot"] + table["incomplete"]
-    chosen = rank == (0 if (rank == 0).any() else rank.groupby(table["task"]).transform("min"))
+    # In order of weight: a simulated session is further from real data than a pilot is.
+    flaws = table[["simulated", "pilot", "incomplete"]].copy()
+    flaws.insert(0, "unanswered", unanswered)
+    chosen = ~flaws.any(axis=1)
+    if not chosen.any():
+        rank = flaws.groupby(list(flaws.columns)).ngroup()
+        chosen = rank == rank.groupby(table["task"]).transform("min")
     _check_one_design(table[chosen])
     return chosen
 
@@ -151,7 +154,7 @@ def study_settings(trials: pd.DataFrame) -> Settings | None:
     if not parsed:
         return None
     named = {f"the {task} sidecar of {who}": settings for (task, who), settings in parsed.items()}
-    designs = {section_name(task): getattr(one, section_name(task)) for (task, _), one in parsed.items()}
+    designs = {section_name(task): getattr(ran, section_name(task)) for (task, _), ran in parsed.items()}
     return _agreed(named, f"put the {SETTINGS_FILE} to use beside the data").model_copy(update=designs)
 
 
