@@ -15,8 +15,7 @@ def check_sessions(trials: pd.DataFrame, rules: RulesByTask) -> None:
     check_no_repeats(trials, SESSION)
     constant = ["condition", "session", "design", "pilot", "simulated"]
     variants = trials.drop_duplicates([*SESSION, *constant])
-    variants = variants[variants.duplicated(SESSION, keep=False)]
-    for name in constant if len(variants) else ():
+    for name in constant:
         check_one_value(variants, SESSION, name, "the same session")
     for rows, task_rules in _each_task(trials, rules):
         for check in task_rules.checks:

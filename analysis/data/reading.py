@@ -1,6 +1,5 @@
 """From files to one DataFrame of text: what is a data file, what is a stray, and what a power cut left."""
 
-import csv
 import itertools
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -15,6 +14,7 @@ import pandas as pd
 
 from ...experiment.files.spreadsheet import TextTable, check_no_overflow, parse_table, read_bytes
 from ...experiment.storage.columns import COLUMNS, FORMAT_VERSION, unprotect
+from ...experiment.storage.torn import without_torn_row
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import PHASES
 from . import cells
@@ -25,8 +25,6 @@ from .refusals import ROW, SOURCE
 from .rules import RulesByTask
 
 MAX_ROWS = 5_000_000
-# The header as the session log writes it. Only such a file can have been torn by a power cut.
-_LOG_HEADER = re.compile(rb"participant,task,[a-z_0-9,]*,last,[a-z_,]*,format\r?\n")
 # A roster or a table of ages has none of these.
 _ONLY_IN_TRIALS = {"trial", "phase", "response", "feature_1", "item", "correct_response"}
 _OTHER_PROGRAMS = re.compile(r"trial_index|.*\.thisn|psychopyversion")
@@ -100,7 +98,7 @@ def _empty_session(path: Path, tasks: Collection[str]) -> EmptySession:
 
 def _read_trials(path: Path, found: FoundFiles, rules: ColumnMap, tasks: Collection[str]) -> TextTable | None:
     """Return a data file's rows under our column names, or None for a file about something else."""
-    data = _without_torn_row(read_bytes(path), path, found.notes)
+    data = _read_whole_rows(path, found.notes)
     expected = found.tables[path] or named_session(path, tasks) is not None
     try:
         table = parse_table(data, path, COLUMNS.keys() | rules.names)
@@ -138,20 +136,13 @@ def _holds_trials(header: list[str], rules: ColumnMap, tasks: Collection[str]) -
     return named or headless or any(map(_OTHER_PROGRAMS.fullmatch, header))
 
 
-def _without_torn_row(data: bytes, path: Path, notes: list[str]) -> bytes:
-    """Cut a half-written last row off a session log. This is done on bytes, as it may end within a letter."""
-    header = _LOG_HEADER.match(data)
-    end = data.rfind(b"\n") + 1
-    if header is None or end == len(data):
-        return data
-    tail = data[end:].rstrip(b"\0\r ")
-    with suppress(csv.Error):
-        row = next(csv.reader([tail.decode(errors="replace")]), [])
-        if len(row) > header[0].count(b",") and row[-1]:
-            return data[:end] + tail + b"\n"
-    line = data.count(b"\n") + 1
-    notes.append(f"{path}, row {line}: torn, as by a power cut, and not read; the session ends before it")
-    return data[:end]
+def _read_whole_rows(path: Path, notes: list[str]) -> bytes:
+    stored = read_bytes(path)
+    whole = without_torn_row(stored)
+    if whole != stored and stored.startswith(whole):
+        line = whole.count(b"\n") + 1
+        notes.append(f"{path}, row {line}: torn, as by a power cut, and not read; the session ends before it")
+    return whole
 
 
 def _check_version(table: TextTable, path: Path) -> None:

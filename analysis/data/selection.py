@@ -7,9 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from ...experiment.settings import SETTINGS_FILE, Settings, find_settings, section_name, settings_file
+from ...experiment.settings import SETTINGS_FILE, Settings, find_settings, settings_file
 from ...experiment.storage.log import data_path
 from ...experiment.storage.sidecar import Sidecar
+from ...experiment.tasks import TASKS
 from ...stimuli.errors import CitywError
 from .files import study_folder
 from .refusals import SESSION
@@ -154,7 +155,7 @@ def study_settings(trials: pd.DataFrame) -> Settings | None:
     if not parsed:
         return None
     named = {f"the {task} sidecar of {who}": settings for (task, who), settings in parsed.items()}
-    designs = {section_name(task): getattr(ran, section_name(task)) for (task, _), ran in parsed.items()}
+    designs = {TASKS[task].section: getattr(ran, TASKS[task].section) for (task, _), ran in parsed.items()}
     return _agreed(named, f"put the {SETTINGS_FILE} to use beside the data").model_copy(update=designs)
 
 

@@ -7,7 +7,6 @@ from pathlib import Path
 import pandas as pd
 
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
 from ..data.files import Paths, as_paths
 from ..data.trials import Loaded, from_files, from_frame
 from ..tasks.animals import checks as animals
@@ -15,7 +14,12 @@ from ..tasks.city_w import checks as city_w
 from ..tasks.six_types import checks as six_types
 from ..tasks.sort import checks as sort
 
-DATA_RULES = {CITY_W: city_w.RULES, ANIMALS: animals.RULES, SORT: sort.RULES, SIX_TYPES: six_types.RULES}
+DATA_RULES = {
+    "city-w": city_w.RULES,
+    "animals": animals.RULES,
+    "sort": sort.RULES,
+    "six-types": six_types.RULES,
+}
 
 
 def load(paths: Paths, columns: Mapping[str, str] | None = None) -> pd.DataFrame:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ...experiment.storage.columns import COLUMNS, Column
-from ...stimuli.trial import TASK_TITLES
+from ...experiment.tasks import TASKS
 from ..data.selection import Selection
 
 CODEBOOK_FILE = "codebook.csv"
@@ -47,13 +47,13 @@ def describe(
 ) -> dict[str, Any]:
     """Return the content of dataset_description.json."""
     counts = selection.trials.groupby("task")["participant"].nunique()
-    tasks = ", ".join(
-        f"{title} ({', '.join([f'n = {counts[task]}', *selection.labels[task]])})"
-        for task, title in TASK_TITLES.items()
-        if task in counts
-    )
+    samples = []
+    for task in TASKS.values():
+        if task.name in counts:
+            details = [f"n = {counts[task.name]}", *selection.labels[task.name]]
+            samples.append(f"{task.title} ({', '.join(details)})")
     others = len(selection.left_out)
-    summary = f"Trials from category-learning tasks. Before any exclusions: {tasks}."
+    summary = f"Trials from category-learning tasks. Before any exclusions: {', '.join(samples)}."
     if others:
         summary += f" Also included are sessions that the analysis leaves out: {others}."
     return {

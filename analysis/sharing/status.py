@@ -8,12 +8,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from ...experiment.designs import conditions
 from ...experiment.enrolment.roster import Slot, find_roster, find_slot
 from ...experiment.settings import Settings, find_settings, settings_file
 from ...experiment.storage.ids import replaced_id, twin_key
+from ...experiment.tasks import TASKS
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import TASKS
 from ..data.files import EXPORT_FILE, Paths, as_paths, study_folder
 from ..data.selection import choose_sessions, read_sidecar, sessions, sidecars
 from ..data.timing import session_timing
@@ -242,7 +241,8 @@ def _balance(people: list[_Person], roster: list[Slot], settings: Settings | Non
     counts: dict[str, Counter[tuple[str, str]]] = {COMPLETE: Counter(), PARTIAL: Counter()}
     if settings:
         # A condition that nobody has run yet is the one to notice.
-        planned.update({(task, name): 0 for task in settings.tasks for name in conditions(task, settings)})
+        for task in settings.tasks:
+            planned.update({(task, name): 0 for name in TASKS[task].conditions_run(settings)})
     for slot in roster:
         if not slot.replaces:
             planned.update([*slot.conditions.items(), *_order_cell(slot.order)])

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from ....stimuli.structures import CONDITIONS, ROLES
-from ....stimuli.trial import ANIMALS, HIDDEN, LETTERS, SIDES, STUDY, TEST
+from ....experiment.tasks import TASKS
+from ....stimuli.structures import ROLES
+from ....stimuli.trial import HIDDEN, LETTERS, SIDES, STUDY, TEST
 from ...data.cells import item, keyword
 from ...data.refusals import refuse
 from ...data.rules import DataRules
@@ -33,6 +34,6 @@ RULES = DataRules(
             "response": keyword(SIDES),
         },
     },
-    conditions=CONDITIONS[ANIMALS],
+    conditions=TASKS["animals"].conditions,
     checks=[_check_test_pairs],
 )

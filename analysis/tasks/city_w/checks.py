@@ -87,7 +87,10 @@ def _check_blocks(trials: pd.DataFrame) -> None:
 
 def _check_shares(trials: pd.DataFrame) -> None:
     share = trials["observed"].where(trials["congruent"], 1 - trials["observed"])
-    cause = "observed {observed:g} gives the couplet {couplet!r} another congruent share than row {first[row]} does"
+    cause = (
+        "observed {observed:g} gives the couplet {couplet!r} "
+        "another congruent share than row {first[row]} does"
+    )
     refuse_disagreement(trials.assign(share=share), _COUPLET, "share", cause, tolerance=_ROUNDING)
 
 

@@ -2,8 +2,9 @@
 
 import pandas as pd
 
-from ....stimuli.structures import CONDITIONS, SIX_TYPES_ITEMS
-from ....stimuli.trial import LABELS, SIX_TYPES, STUDY
+from ....experiment.tasks import TASKS
+from ....stimuli.structures import SIX_TYPES_ITEMS
+from ....stimuli.trial import LABELS, STUDY
 from ...data.cells import keyword
 from ...data.checks import check_one_value
 from ...data.rules import DataRules
@@ -14,4 +15,4 @@ def _check_categories(trials: pd.DataFrame) -> None:
 
 
 _FIELDS = {"item": keyword(SIX_TYPES_ITEMS), "correct_response": keyword(LABELS), "response": keyword(LABELS)}
-RULES = DataRules({STUDY: _FIELDS}, conditions=CONDITIONS[SIX_TYPES], checks=[_check_categories])
+RULES = DataRules({STUDY: _FIELDS}, conditions=TASKS["six-types"].conditions, checks=[_check_categories])
