@@ -78,8 +78,9 @@ def read_files(paths: list[Path], columns: Mapping[str, str], tasks: RulesByTask
     if not frames:
         return FileContents(pd.DataFrame(columns=[SOURCE, ROW]), {}, empty, found)
     rules.check_all_met()
-    stacked = pd.concat(frames, names=[SOURCE, ROW]).reset_index()
-    stacked[SOURCE] = pd.Categorical(stacked[SOURCE], categories=list(frames))
+    stacked = pd.concat(frames.values()).reset_index(names=ROW)
+    lengths = [len(frame) for frame in frames.values()]
+    stacked[SOURCE] = pd.Categorical(list(frames), categories=list(frames)).repeat(lengths)
     return FileContents(stacked, {name: frame.columns for name, frame in frames.items()}, empty, found)
 
 

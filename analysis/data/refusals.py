@@ -37,8 +37,9 @@ def first_in_group(trials: pd.DataFrame, by: list[str]) -> "pd.Series[int]":
 def refuse_pair(trials: pd.DataFrame, faulty: "pd.Series[bool]", first: "pd.Series[int]", cause: str) -> None:
     """Refuse a row that clashes with its `first`, whose cells `cause` may name, as in "{first[place]}"."""
     if faulty.any():
-        other = cells_of(trials, first[faulty.idxmax()])
-        refuse(trials, faulty, cause, first=pd.Series({faulty.idxmax(): other}))
+        row = cells_of(trials, faulty.idxmax())
+        row["first"] = cells_of(trials, first[faulty].iloc[0])
+        raise CitywError(f"{row['place']}: {cause.format_map(row)}")
 
 
 def refuse_repeats(trials: pd.DataFrame, by: list[str], cause: str) -> None:

@@ -81,7 +81,9 @@ def _with_places(frame: pd.DataFrame) -> pd.DataFrame:
     known = frame[[name for name in (*COLUMNS, "file") if name in frame]].reset_index(drop=True)
     # pandas would copy the notes at every step.
     known.attrs = {}
-    return known.assign(**{SOURCE: _FRAME, ROW: frame.index.to_numpy()})
+    known[SOURCE] = _FRAME
+    known[ROW] = frame.index.to_numpy()
+    return known
 
 
 def _ignored_condition(raw: pd.DataFrame, trials: pd.DataFrame) -> list[str]:

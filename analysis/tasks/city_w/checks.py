@@ -29,7 +29,7 @@ def _observed(text: str) -> float | None:
 
 def _one_spelling(trials: pd.DataFrame) -> pd.DataFrame:
     """Spell each couplet and feature as Heit did, or else as most rows do."""
-    respelled = {}
+    respelled: dict[str, pd.Series[str]] = {}
     for columns in (["couplet"], _FEATURES):
         texts = pd.concat([trials[name] for name in columns])
         rarest_first = texts.value_counts(sort=False).sort_values(kind="stable").index.tolist()
