@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from ..stimuli.errors import CitywError
-from ..stimuli.trial import TASKS
+from .tasks import DEFAULT_TASKS, TASKS
 
 app = typer.Typer()
 
@@ -55,7 +55,9 @@ def init(
     folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="The study folder to make.")] = Path(),
     participants: Annotated[int, typer.Option(metavar="N", help="IDs on the roster; 0 for no roster.")] = 84,
     stations: Annotated[int, typer.Option(metavar="N", help="Computers to share the IDs among.")] = 1,
-    tasks: Annotated[str | None, typer.Option(metavar="A,B", help="Default: city-w,animals.")] = None,
+    tasks: Annotated[
+        str | None, typer.Option(metavar="A,B", help=f"Default: {','.join(DEFAULT_TASKS)}.")
+    ] = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Makes the roster repeatable.")] = None,
 ) -> None:
     """Make a study folder: settings, a roster and launchers. Existing settings and rosters are kept."""
@@ -81,8 +83,11 @@ def check(
 
     failed = []
     for subject, found, fix in examine(Study.open(study, data), window, windowed):
-        typer.echo(f"{'FIX' if fix else 'ok':4}{subject:10}{found}" + (f"\n{'':14}{fix}" if fix else ""))
-        failed += [subject] if fix else []
+        if fix:
+            typer.echo(f"FIX {subject:10}{found}\n{'':14}{fix}")
+            failed.append(subject)
+        else:
+            typer.echo(f"ok  {subject:10}{found}")
     if failed:
         raise CitywError(f"this computer is not ready: fix {', '.join(failed)}")
 

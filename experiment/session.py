@@ -5,19 +5,13 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from ..stimuli.errors import CitywError
-from ..stimuli.trial import ANIMALS, CITY_W, LABELS, SIDES, SIX_TYPES, SORT, STUDY, Trial
-from .designs import Design
+from ..stimuli.trial import Trial
 from .settings import Settings
-from .storage.log import Answer, Log, Response, Row
+from .storage.log import Answer, Log, Row
 from .storage.provenance import digest
 from .storage.sidecar import Sidecar
-
-_RESPONSES: dict[str, Sequence[Response]] = {
-    CITY_W: range(101),
-    ANIMALS: SIDES,
-    SORT: LABELS,
-    SIX_TYPES: LABELS,
-}
+from .tasks import TASKS
+from .tasks.task import Design, Response
 
 
 class Participant(Protocol):
@@ -27,32 +21,25 @@ class Participant(Protocol):
         """Take one trial."""
 
     def feedback(self, trial: Trial, correct: bool) -> None:
-        """Learn whether an answer was right. This comes after the answer is saved."""
+        """Learn whether an answer was right, if the trial tells. This comes after the answer is saved."""
 
     def cannot_save(self, error: OSError) -> None:
         """Return to have the saving tried again, or raise to end the session."""
         raise error
 
 
-def possible_responses(task: str, trial: Trial) -> Sequence[Response]:
-    """Return the responses that a trial allows: only None where it is merely watched."""
-    return (None,) if trial.phase == STUDY and task != SIX_TYPES else _RESPONSES[task]
-
-
 def play(log: Log, participant: Participant) -> None:
     """Run a session from its first unanswered trial to its end, saving each row before the next trial."""
-    task = log.design.task
+    task = TASKS[log.design.task]
     while not log.finished:
         trial = log.next_trial
         answer = participant.respond(trial)
-        if answer.response not in possible_responses(task, trial):
-            raise CitywError(f"{answer.response!r} is no response to trial {trial.trial} of {task}")
+        if answer.response not in task.possible_responses(trial):
+            raise CitywError(f"{answer.response!r} is no response to trial {trial.trial} of {task.name}")
         log.add(answer)
-        # A sort is one answer in ten rows.
-        if task != SORT or log.finished:
+        if log.finished or not task.is_sort:
             save(log, participant)
-        if task == SIX_TYPES:
-            participant.feedback(trial, answer.response == trial.correct_response)
+        participant.feedback(trial, answer.response == trial.correct_response)
 
 
 def save(log: Log, participant: Participant) -> None:

@@ -4,7 +4,7 @@ import difflib
 import re
 import tomllib
 from pathlib import Path, PureWindowsPath
-from typing import Annotated, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Self
 
 from pydantic import (
     AfterValidator,
@@ -17,14 +17,18 @@ from pydantic import (
 )
 
 from ..stimuli.errors import CitywError, choose
-from ..stimuli.trial import ANIMALS, CITY_W, TASKS
-from .designs.settings import DesignSettings, Section
 from .files.spreadsheet import read_text
+from .sections import Section, section_of
+from .tasks import DEFAULT_TASKS, TASKS
 from .wording import Wording
 
 SETTINGS_FILE = "settings.toml"
 _NAMED_KEYS = ("space", "left", "right", "up", "down")
-_SectionT = TypeVar("_SectionT", bound=Section)
+
+if TYPE_CHECKING:
+    _TaskSettings = Section
+else:
+    _TaskSettings = section_of({task.section: task.settings_type for task in TASKS.values()})
 
 
 def section_name(task: str) -> str:
@@ -93,11 +97,11 @@ class Exclusions(Section):
     min_median_rt: float = Field(0.3, ge=0, description="A faster median response, in seconds, excludes.")
 
 
-class Settings(DesignSettings):
+class Settings(_TaskSettings):
     """The settings of a study. Delete a line to get its default; test changes with `cityw check`."""
 
     tasks: Annotated[tuple[str, ...], BeforeValidator(task_names)] = Field(
-        (CITY_W, ANIMALS), min_length=1, description=f"The tasks of one sitting, from: {', '.join(TASKS)}."
+        DEFAULT_TASKS, min_length=1, description=f"The tasks of one sitting, from: {', '.join(TASKS)}."
     )
     counterbalance: bool = Field(True, description="Vary the order of the tasks; false keeps it as listed.")
     screen: Screen = Field(default_factory=Screen)
@@ -110,19 +114,8 @@ class Settings(DesignSettings):
 
     def for_pilot(self) -> Self:
         """Return a short, fast version that still has every kind of screen and can be analysed."""
-        return self.model_copy(
-            update={
-                "city_w": _at_most(
-                    self.city_w, study_blocks=1, questions=1, exposure=0.3, gap=0.05
-                ).model_copy(update={"draw": "balanced"}),
-                "animals": _at_most(self.animals, passes=2, pairs=12, exposure=0.3, gap=0.05),
-                "six_types": _at_most(self.six_types, passes=4, criterion=2, feedback=0.4, gap=0.05),
-            }
-        )
-
-
-def _at_most(section: _SectionT, **limits: float) -> _SectionT:
-    return section.model_copy(update={name: min(getattr(section, name), n) for name, n in limits.items()})
+        shortened = {task.section: task.for_pilot(task.settings_in(self)) for task in TASKS.values()}
+        return self.model_copy(update=shortened)
 
 
 def settings_file(folder: Path) -> Path | None:

@@ -1,6 +1,9 @@
 """How one participant's abstract items map onto drawn animals."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
+from typing import Self
 
 from .trial import HIDDEN, LETTERS
 
@@ -16,6 +19,12 @@ class Assignment:
 
     attributes: tuple[str, ...]
     values: tuple[tuple[int, ...], ...]
+
+    @classmethod
+    def shuffled(cls, attributes: Sequence[str], levels: int, random: Random) -> Self:
+        """Give the attributes their roles, and their first `levels` values their letters, at random."""
+        values = tuple(tuple(random.sample(range(levels), levels)) for _ in attributes)
+        return cls(tuple(random.sample(attributes, len(attributes))), values)
 
     def look(self, item: str) -> Look:
         """Return what to draw for an item. Attributes with no role keep their first value."""

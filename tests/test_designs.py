@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cityw.experiment.designs import build
-from cityw.experiment.designs.settings import DesignSettings
+from cityw.experiment.settings import Settings
+from cityw.experiment.tasks import TASKS
 from cityw.stimuli.assignment import ATTRIBUTES
 from cityw.stimuli.couplets import COUPLETS, feature_codes
 from cityw.stimuli.errors import CitywError
 
-DEFAULTS = DesignSettings()
+DEFAULTS = Settings()
 seeds = st.integers(0, 2**31 - 1)
 SETS = {
     "exp2-isolating": [(0, 1)],
@@ -41,15 +41,15 @@ def blocks(design, phase):
 )
 def test_a_seed_fixes_the_design(seed, which):
     task, condition = which
-    design = build(task, DEFAULTS, seed, condition)
-    assert design == build(task, DEFAULTS, seed, condition)
-    assert design.trials != build(task, DEFAULTS, seed + 1, condition).trials
+    design = TASKS[task].design(DEFAULTS, seed, condition)
+    assert design == TASKS[task].design(DEFAULTS, seed, condition)
+    assert design.trials != TASKS[task].design(DEFAULTS, seed + 1, condition).trials
     assert [trial.trial for trial in design.trials] == list(range(1, len(design.trials) + 1))
 
 
 @given(seeds)
 def test_city_w_has_five_test_blocks_around_four_study_blocks(seed):
-    trials = build("city-w", DEFAULTS, seed).trials
+    trials = TASKS["city-w"].design(DEFAULTS, seed).trials
     runs = [(*key, len(list(rows))) for key, rows in itertools.groupby(trials, lambda t: (t.phase, t.block))]
     assert runs == [("test", 0, 20)] + [
         run for k in range(1, 5) for run in (("study", k, 40), ("test", k, 20))
@@ -58,7 +58,7 @@ def test_city_w_has_five_test_blocks_around_four_study_blocks(seed):
 
 @given(seeds)
 def test_city_w_shows_each_share_exactly_and_asks_about_it(seed):
-    design, shares = build("city-w", DEFAULTS, seed), {}
+    design, shares = TASKS["city-w"].design(DEFAULTS, seed), {}
     for block in blocks(design, "study"):
         for name, couplet in COUPLETS.items():
             for feature, partner in zip(*couplet, strict=True):
@@ -86,8 +86,10 @@ def test_city_w_shows_each_share_exactly_and_asks_about_it(seed):
 
 
 def test_the_free_draw_reaches_all_forty_questions_and_seldom_fills_every_cell():
-    free = DesignSettings(city_w={"draw": "free"})
-    people = [[t for t in build("city-w", free, seed).trials if t.phase == "test"] for seed in range(100)]
+    free = Settings(city_w={"draw": "free"})
+    people = [
+        [t for t in TASKS["city-w"].design(free, seed).trials if t.phase == "test"] for seed in range(100)
+    ]
     assert len({(t.feature_1, t.feature_2) for person in people for t in person}) == 40
     assert sum(len({(t.block, t.couplet, t.congruent) for t in person}) == 50 for person in people) < 15
 
@@ -96,7 +98,7 @@ def test_every_couplet_meets_every_share():
     met = {
         (t.couplet, t.observed)
         for seed in range(60)
-        for t in build("city-w", DEFAULTS, seed).trials[:20]
+        for t in TASKS["city-w"].design(DEFAULTS, seed).trials[:20]
         if t.congruent
     }
     assert len(met) == 25
@@ -104,7 +106,7 @@ def test_every_couplet_meets_every_share():
 
 @given(seeds)
 def test_couplets_can_be_rebuilt_from_the_rows(seed):
-    codes = feature_codes(trial[3:7] for trial in build("city-w", DEFAULTS, seed).trials)
+    codes = feature_codes(trial[3:7] for trial in TASKS["city-w"].design(DEFAULTS, seed).trials)
     assert codes == {
         (name, couplet[i][v]): (i, v) for name, couplet in COUPLETS.items() for i in (0, 1) for v in (0, 1)
     }
@@ -118,7 +120,8 @@ def test_rows_that_contradict_each_other_are_refused():
 @given(seeds, conditions)
 def test_animals_study_has_only_the_intended_correlations(seed, condition):
     passes = [
-        [t.item for t in block] for block in blocks(build("animals", DEFAULTS, seed, condition), "study")
+        [t.item for t in block]
+        for block in blocks(TASKS["animals"].design(DEFAULTS, seed, condition), "study")
     ]
     items = passes[0]
     assert len(set(items)) == 27
@@ -131,7 +134,7 @@ def test_animals_study_has_only_the_intended_correlations(seed, condition):
 
 @given(seeds, conditions, st.sampled_from([45, 54]))
 def test_each_animals_pair_tests_one_correlation(seed, condition, pairs):
-    design = build("animals", DesignSettings(animals={"pairs": pairs}), seed, condition)
+    design = TASKS["animals"].design(Settings(animals={"pairs": pairs}), seed, condition)
     studied, (test,) = {t.item for t in design.trials if t.item}, blocks(design, "test")
     tested = []
     for trial in test:
@@ -153,16 +156,14 @@ def test_each_animals_pair_tests_one_correlation(seed, condition, pairs):
 
 
 def test_roles_and_values_are_drawn_for_each_person():
-    drawn = [build("animals", DEFAULTS, seed, "exp2-isolating").assignment for seed in range(100)]
+    drawn = [TASKS["animals"].design(DEFAULTS, seed, "exp2-isolating").assignment for seed in range(100)]
     assert {each.attributes[0] for each in drawn} == set(ATTRIBUTES)
     assert len({each.values[1] for each in drawn}) == 6
 
 
 def test_the_choices_of_ours_can_be_turned_off():
-    plain = DesignSettings(
-        animals={"random_roles": False, "hidden": "last", "orthogonal": False, "novel": False}
-    )
-    design = build("animals", plain, 1, "exp2-isolating")
+    plain = Settings(animals={"random_roles": False, "hidden": "last", "orthogonal": False, "novel": False})
+    design = TASKS["animals"].design(plain, 1, "exp2-isolating")
     assert design.assignment.attributes == ATTRIBUTES
     assert all(t.left.endswith("??") for t in blocks(design, "test")[0])
 
@@ -170,20 +171,20 @@ def test_the_choices_of_ours_can_be_turned_off():
 @given(seeds)
 def test_the_sort_has_table_3(seed):
     table_3 = "1111 1112 1121 1211 2111 2222 2221 2212 2122 1222".replace("1", "a").replace("2", "b").split()
-    assert sorted(t.item for t in build("sort", DEFAULTS, seed).trials) == sorted(table_3)
+    assert sorted(t.item for t in TASKS["sort"].design(DEFAULTS, seed).trials) == sorted(table_3)
 
 
 @given(seeds)
 def test_six_types_have_their_logical_structure(seed):
     """Types I, II and VI are the parity of one, two and three attributes (Shepard et al., 1961)."""
     for condition, used in (("type-1", 1), ("type-2", 2), ("type-6", 3)):
-        design = build("six-types", DEFAULTS, seed, condition)
+        design = TASKS["six-types"].design(DEFAULTS, seed, condition)
         assert [len({t.item for t in block}) for block in blocks(design, "study")] == [8] * 32
         assert len({(t.item[:used].count("b") % 2, t.correct_response) for t in design.trials}) == 2
 
 
 def test_six_types_labels_and_attributes_are_counterbalanced():
-    people = [build("six-types", DEFAULTS, seed, "type-1") for seed in range(60)]
+    people = [TASKS["six-types"].design(DEFAULTS, seed, "type-1") for seed in range(60)]
     first = {
         (each.assignment.attributes[0], t.correct_response)
         for each in people
@@ -194,7 +195,7 @@ def test_six_types_labels_and_attributes_are_counterbalanced():
 
 
 def test_six_types_stop_after_four_perfect_passes():
-    design = build("six-types", DEFAULTS, 1, "type-2")
+    design = TASKS["six-types"].design(DEFAULTS, 1, "type-2")
     responses = [t.correct_response for t in design.trials]
     responses[9] = "wrong"
     assert next(n for n in range(1, 257) if design.finished(responses[:n])) == 48

@@ -4,9 +4,9 @@ from collections import Counter
 from functools import cached_property
 from random import Random
 
-from ..designs import conditions
 from ..storage.ids import replaced_id
 from ..storage.sidecar import Sidecar
+from ..tasks import TASKS
 from .roster import Slot, task_orders
 from .study import Study
 
@@ -35,7 +35,7 @@ class Allocation:
 
     def condition(self, task: str) -> str | None:
         """Return the condition for a task. Dropouts leave theirs open for the next person."""
-        options = conditions(task, self._study.settings)
+        options = TASKS[task].conditions_run(self._study.settings)
         if not options:
             return None
         if fixed := (self._slot and self._slot.conditions.get(task)) or self._inherited.get(task):
@@ -46,7 +46,9 @@ class Allocation:
             for sidecar in self._sessions
             if sidecar.task == task and self._study.is_complete(sidecar.participant, task)
         )
-        return min(self._random.sample(options, len(options)), key=lambda c: (complete[c], started[c]))
+        return min(
+            self._random.sample(options, len(options)), key=lambda name: (complete[name], started[name])
+        )
 
     def order(self, chosen: dict[str, str | None]) -> list[str]:
         """Return the study's tasks in order, given the person's condition in each."""
@@ -56,4 +58,5 @@ class Allocation:
         orders = task_orders(self._study.settings)
         everyone = Counter(tuple(plan) for plan in self._plans.values())
         peers = Counter(tuple(plan) for plan in self._plans.values() if plan == chosen)
-        return list(min(self._random.sample(orders, len(orders)), key=lambda o: (peers[o], everyone[o])))
+        shuffled = self._random.sample(orders, len(orders))
+        return list(min(shuffled, key=lambda order: (peers[order], everyone[order])))

@@ -6,9 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ...stimuli.errors import CitywError, choose
-from ...stimuli.structures import CONDITIONS
-from ...stimuli.trial import TASKS
-from ..designs import build
 from ..settings import Settings
 from ..storage.data_folder import reserve, used_ids, withdrawn
 from ..storage.ids import check_id, fresh_id, twin_key
@@ -16,6 +13,7 @@ from ..storage.log import DurableLog, data_path
 from ..storage.provenance import changes, digest
 from ..storage.resuming import recover
 from ..storage.sidecar import Sidecar
+from ..tasks import TASKS
 from .allocation import Allocation
 from .roster import ROSTER_FILE, Slot, find_slot
 from .study import Study
@@ -54,7 +52,7 @@ class Request:
         """Return the condition that was asked for, under the task that has it."""
         if self.condition is None:
             return {}
-        tasks = {name: task for task in self.tasks(settings) for name in CONDITIONS[task]}
+        tasks = {name: task for task in self.tasks(settings) for name in TASKS[task].conditions}
         if not tasks:
             raise CitywError(f"{', '.join(self.tasks(settings))} has no conditions: leave out --condition")
         name = choose("condition", self.condition, tasks)
@@ -187,7 +185,7 @@ def _sessions(
     plan = {task: (planned | chosen)[task] for task in [*earlier, *order, *planned]}
 
     def new(task: str) -> DurableLog:
-        design = build(task, settings, seed, plan[task])
+        design = TASKS[task].design(settings, seed, plan[task])
         session = digest("s", secrets.token_hex())
         sidecar = Sidecar.of(
             design, settings, participant=participant, session=session, pilot=pilot, plan=plan
@@ -207,6 +205,7 @@ def _seed(study: Study, request: Request, begun: list[DurableLog]) -> int:
     if request.seed is not None:
         return request.seed
     used = {sidecar.seed for sidecar in study.sidecars()}
-    while (seed := secrets.randbelow(SEED_LIMIT)) in used:
-        pass
+    seed = secrets.randbelow(SEED_LIMIT)
+    while seed in used:
+        seed = secrets.randbelow(SEED_LIMIT)
     return seed

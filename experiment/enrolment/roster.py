@@ -3,7 +3,7 @@
 As the ID decides the conditions, computers that share no network stay balanced. There are no spare
 rows. The replacement of `P012` runs as `P012-R1` (then `-R2`), which needs no row of its own; or a lab
 adds a row with a new ID and `P012` under `replaces`. `find_slot` resolves both. A withdrawn ID keeps
-its row, and is marked in the data folder: see `folder.withdrawn`.
+its row, and is marked in the data folder: see `data_folder.withdrawn`.
 """
 
 import csv
@@ -15,15 +15,14 @@ from pathlib import Path
 from random import Random
 
 from ...stimuli.errors import CitywError, choose
-from ...stimuli.structures import CONDITIONS
-from ..designs import conditions
 from ..files.spreadsheet import read_table
-from ..settings import Settings, section_name, task_names
+from ..settings import Settings, task_names
 from ..storage.ids import check_id, replaced_id, twin_key
+from ..tasks import TASKS
 
 ROSTER_FILE = "roster.csv"
-_VARIED = {section_name(task): task for task, known in CONDITIONS.items() if known}
-_COLUMNS = ("participant", "station", "order", "replaces", *_VARIED)
+_CONDITION_COLUMNS = {task.section: task.name for task in TASKS.values() if task.conditions}
+_COLUMNS = ("participant", "station", "order", "replaces", *_CONDITION_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ def find_roster(study: Path) -> list[Slot]:
 def read_roster(path: Path) -> list[Slot]:
     """Read a roster. Its columns are participant, and any of station, order, replaces and a task's name."""
     table = read_table(path, required=["participant"])
-    header = [section_name(name).replace(" ", "_") for name in table.header]
+    header = [name.replace("-", "_").replace(" ", "_") for name in table.header]
     # Other columns are the lab's own, but ignoring a misspelt one would undo the assignment.
     missing = [name for name in _COLUMNS if name not in header]
     for name in header:
@@ -85,15 +84,15 @@ def read_roster(path: Path) -> list[Slot]:
 
 def _slot(row: dict[str, str], above: list[Slot]) -> Slot:
     chosen = {
-        task: choose(f"{task} condition", row[column], CONDITIONS[task])
-        for column, task in _VARIED.items()
+        task: choose(f"{task} condition", row[column], TASKS[task].conditions)
+        for column, task in _CONDITION_COLUMNS.items()
         if row.get(column)
     }
     participant = check_id(row.get("participant", ""))
     slot = Slot(participant, chosen, task_names(row.get("order", "")), row.get("station", ""))
     replaces = row.get("replaces") or replaced_id(participant)
     if not replaces:
-        if empty := [task for column, task in _VARIED.items() if row.get(column) == ""]:
+        if empty := [task for column, task in _CONDITION_COLUMNS.items() if row.get(column) == ""]:
             raise CitywError(f"{participant} has no {empty[0]} condition")
         return slot
     original = find_slot(above, replaces)
@@ -112,7 +111,7 @@ def task_orders(settings: Settings) -> list[tuple[str, ...]]:
 def make_roster(settings: Settings, participants: int, stations: int, seed: int | None) -> list[Slot]:
     """Assign conditions in permuted blocks, and give each station a run of consecutive IDs."""
     random = Random(seed)
-    varied = {task: known for task in settings.tasks if (known := conditions(task, settings))}
+    varied = {task: known for task in settings.tasks if (known := TASKS[task].conditions_run(settings))}
     blocks = {task: _permuted_blocks(known, random) for task, known in varied.items()}
     orders = task_orders(settings)
     given: list[tuple[str, ...]] = []
@@ -122,7 +121,8 @@ def make_roster(settings: Settings, participants: int, stations: int, seed: int 
         chosen = {task: next(block) for task, block in blocks.items()}
         # Order is crossed with the first task's condition, and otherwise kept level over everyone.
         peers = within.setdefault(tuple(chosen.values())[:1], [])
-        order = min(random.sample(orders, len(orders)), key=lambda o: (peers.count(o), given.count(o)))
+        shuffled = random.sample(orders, len(orders))
+        order = min(shuffled, key=lambda option: (peers.count(option), given.count(option)))
         peers.append(order)
         given.append(order)
         name = f"P{n + 1:0{max(3, len(str(participants)))}}"

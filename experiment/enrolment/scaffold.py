@@ -76,7 +76,9 @@ def make_study(
     if kept:
         yield f"Kept  {kept}"
     else:
-        settings = Settings(tasks=task_names(tasks or "") or settings.tasks)
+        settings = Settings(
+            **Settings.recommendations() | {"tasks": task_names(tasks or "") or settings.tasks}
+        )
         (folder / SETTINGS_FILE).write_text(settings_text(settings), encoding="utf-8")
         yield f"Wrote {folder / SETTINGS_FILE}"
     if roster := find_roster(folder):

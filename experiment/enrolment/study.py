@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Self
 
 from ...stimuli.errors import CitywError
-from ..designs import conditions
 from ..files.spreadsheet import read_table
 from ..settings import SETTINGS_FILE, Settings, find_settings
 from ..storage.data_folder import session_files, used_ids
 from ..storage.log import data_path
 from ..storage.sidecar import Sidecar
+from ..tasks import TASKS
 from .roster import ROSTER_FILE, Slot, find_roster
 
 DATA_FOLDER = "data"
@@ -39,7 +39,7 @@ class Study:
         settings, roster = find_settings(folder), find_roster(folder)
         for slot in roster:
             for task, condition in slot.conditions.items():
-                if condition not in conditions(task, settings):
+                if condition not in TASKS[task].conditions_run(settings):
                     raise CitywError(
                         f"{folder / ROSTER_FILE} gives {slot.participant} {condition}, which {SETTINGS_FILE} "
                         "does not list: list it, or delete the roster and run `cityw init` again"

@@ -1,15 +1,13 @@
-"""Screens with a fixed set of answers: pages, consent, multiple choice, and the choices between pictures."""
+"""Screens with a fixed set of answers: pages, consent and multiple choice, and the parts that screens share."""
 
 from dataclasses import dataclass
 
-from ...stimuli.assignment import Look
-from ...stimuli.trial import LABELS, SIDES
+from ..tasks.kinds import Said
 from .events import Key, Pointer
 from .script import Script
-from .shapes import ACCENT, BAD, CARD, GOOD, INK, LINE, MUTED, Box, Picture, Placed, Said, Scene, Text
+from .shapes import ACCENT, CARD, INK, LINE, MUTED, Box, Placed, Scene, Text
 
 _BUTTON_Y = -0.41
-_SIDE_X = dict(zip(SIDES, (-0.39, 0.39), strict=True))
 
 
 @dataclass(frozen=True)
@@ -32,8 +30,10 @@ class Menu:
 
 def button(said: Said, x: float, y: float, target: str | None, main: bool = False) -> list[Placed]:
     """Return a labelled button. With no target it is greyed out."""
-    box = Box(0.42, 0.075, ACCENT) if main and target else Box(0.42, 0.075, CARD, LINE)
-    colour = MUTED if target is None else CARD if main else INK
+    if main and target:
+        box, colour = Box(0.42, 0.075, ACCENT), CARD
+    else:
+        box, colour = Box(0.42, 0.075, CARD, LINE), INK if target else MUTED
     return [Placed(box, x, y, target), Placed(Text(said, 0.028, 0.39, 0.07, colour, bold=True), x, y)]
 
 
@@ -105,65 +105,3 @@ def multiple_choice(script: Script, question: Said, options: list[Said], skip_to
     parts.append(note(script.say("how_to_choose"), _BUTTON_Y))
     keys = dict(zip(numbers, numbers, strict=True)) | ({script.keys.next: str(skip_to)} if skip_to else {})
     return Menu(Scene(question.source.removeprefix("wording."), parts), keys)
-
-
-def _key_cap(script: Script, side: str, x: float, y: float) -> list[Placed]:
-    label = Said(script.key_labels[side], f"keys.{side}")
-    width = 0.07 if len(label.text) == 1 else 0.16
-    return [
-        Placed(Box(width, 0.07, CARD, LINE), x, y),
-        Placed(Text(label, 0.032, width, 0.06, MUTED, bold=True), x, y),
-    ]
-
-
-def _left_or_right(script: Script, name: str, parts: list[Placed]) -> Menu:
-    for side, x in _SIDE_X.items():
-        parts += _key_cap(script, side, x, -0.36)
-    return Menu(Scene(name, parts), {getattr(script.keys, side): side for side in SIDES})
-
-
-def choice(script: Script, left: Look, right: Look) -> Menu:
-    """Return a forced choice between two animals."""
-    pictures = [
-        Placed(Picture(look, 0.555), _SIDE_X[side], 0, side)
-        for side, look in zip(SIDES, (left, right), strict=True)
-    ]
-    return _left_or_right(script, "choice", [prompt(script.say("animals.question"), 0.37), *pictures])
-
-
-def practice_choice(script: Script) -> Menu:
-    """Return a forced choice that practises the keys and shows no animal."""
-    parts = [prompt(script.say("animals.practice"), 0.37), *badge(script.say("practice"))]
-    for side, number in zip(SIDES, "38", strict=True):
-        parts += [
-            Placed(Box(0.74, 0.555, CARD, LINE), _SIDE_X[side], 0, side),
-            Placed(Text(Said(number), 0.16, 0.3, 0.3, bold=True), _SIDE_X[side], 0),
-        ]
-    return _left_or_right(script, "practice choice", parts)
-
-
-def to_classify(look: Look) -> Scene:
-    """Return the part of a classification that stays up for its feedback."""
-    return Scene("answered", [Placed(Picture(look, 0.62), 0, 0.03)])
-
-
-def classification(script: Script, look: Look) -> Menu:
-    """Return an animal to put in category A or B."""
-    parts = [prompt(script.say("six_types.question"), 0.41), *to_classify(look).parts]
-    for side, label, sign in zip(SIDES, LABELS, (-1, 1), strict=True):
-        parts += button(script.say("six_types.category", label=label), 0.23 * sign, -0.345, label)
-        parts += _key_cap(script, side, 0.23 * sign, -0.435)
-    keys = {getattr(script.keys, side): label for side, label in zip(SIDES, LABELS, strict=True)}
-    return Menu(Scene("classification", parts), keys)
-
-
-def feedback(script: Script, look: Look, label: str, correct: bool) -> Scene:
-    """Return the same animal with its right category."""
-    said = script.say("six_types.correct" if correct else "six_types.wrong", label=label)
-    verdict = Text(said, 0.048, 1.4, 0.14, GOOD if correct else BAD, bold=True)
-    return Scene("feedback", [*to_classify(look).parts, Placed(verdict, 0, -0.37)])
-
-
-def animal(look: Look) -> Scene:
-    """Return an animal to study."""
-    return Scene("animal", [Placed(Picture(look, 0.76), 0, 0)])

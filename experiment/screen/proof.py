@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Iterator
 
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
-from ..designs import build, conditions
 from ..settings import SETTINGS_FILE, Settings
 from ..storage.ids import LONGEST_ID
-from . import menus, rating
+from ..tasks import TASKS, Task
+from ..tasks.kinds import Choose, Rate, Shown, Sort
+from . import choosing, menus
 from .painter import Painter
-from .person import TaskScreens
 from .reception import USED_ID_ANSWERS, IdEntry, used_id_menu
 from .script import Script
-from .shapes import Said, Scene, Text
+from .shapes import Scene, Text
+from .task_screens import TaskScreens
 
 _PAGES = ("debrief", "end", "declined", "next_task", "resumed", "check_failed", "cannot_save")
 _ID = "0" * LONGEST_ID
@@ -39,34 +39,38 @@ def _scenes(settings: Settings, tasks: Iterable[str]) -> Iterator[Scene]:
     yield IdEntry(script, [_ID]).scene()
     yield used_id_menu(script, _ID, _ID, USED_ID_ANSWERS).scene()
     for task in tasks:
-        yield from _task_scenes(script, settings, task)
+        yield from _task_scenes(script, settings, TASKS[task])
 
 
 def _pages(script: Script, names: Iterable[str]) -> Iterator[Scene]:
     return (menus.page(script, said).scene() for name in names for said in script.pages(name))
 
 
-def _notes(script: Script, *names: str) -> Scene:
-    return Scene("notes", [menus.note(script.say(name), 0) for name in names])
-
-
-def _task_scenes(script: Script, settings: Settings, task: str) -> Iterator[Scene]:
-    design = build(task, settings, 0, next(iter(conditions(task, settings)), None))
-    screens, last = TaskScreens(script, design), design.trials[-1]
-    yield from _pages(script, (f"{screens.section}.instructions", f"{screens.section}.debrief"))
+def _task_scenes(script: Script, settings: Settings, task: Task) -> Iterator[Scene]:
+    design = task.design(settings, 0, next(iter(task.conditions_run(settings)), None))
+    screens = TaskScreens(script, design, settings)
+    yield from _pages(script, (f"{task.section}.instructions", f"{task.section}.debrief"))
     if check := screens.check():
         yield check[0].scene()
-    for trial in {trial.phase: trial for trial in design.trials}.values():
+    if practice := screens.practice():
+        yield practice.scene()
+    last_of_each_phase = {trial.phase: trial for trial in design.trials}.values()
+    for trial in last_of_each_phase:
         yield from (page.scene() for page in screens.block_pages(trial))
-    yield (screens.sorting() if task == SORT else screens.question(last)).scene()
-    if task in (CITY_W, ANIMALS):
-        yield screens.practice().scene()
-    if task == CITY_W:
-        yield _notes(script, "city_w.out_of_range")
-        for name, couplet in settings.city_w.couplets.items():
-            for pair in couplet:
-                yield rating.description(script, *(Said(text, f"city_w.couplets.{name}") for text in pair))
-    elif task == SORT:
-        yield _notes(script, "sort.pile_full", "sort.ready")
-    elif task == SIX_TYPES:
-        yield from (screens.feedback(last, correct) for correct in (True, False))
+    for shown in [
+        *map(screens.shown, last_of_each_phase),
+        *task.other_screens(screens.settings, screens.say),
+    ]:
+        yield screens.first_scene(shown)
+        yield from _later_scenes(shown)
+
+
+def _later_scenes(shown: Shown) -> Iterator[Scene]:
+    """Yield the words that a trial shows only after a key or a click."""
+    if isinstance(shown, Rate):
+        yield Scene("notes", [menus.note(shown.out_of_range, 0)])
+    elif isinstance(shown, Sort):
+        yield Scene("notes", [menus.note(shown.pile_full, 0), menus.note(shown.ready, 0)])
+    elif isinstance(shown, Choose) and shown.feedback:
+        yield choosing.verdict(shown, shown.feedback, correct=True)
+        yield choosing.verdict(shown, shown.feedback, correct=False)

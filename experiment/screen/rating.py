@@ -1,25 +1,16 @@
-"""City W's two screens: a description, and a rating from 0 to 100."""
+"""A rating from 0 to 100."""
 
 from dataclasses import replace
 
+from ..tasks.kinds import Rate, Said
 from .events import Key, Pointer
 from .menus import badge, button, note, prompt
 from .script import Script
-from .shapes import ACCENT, BAD, CARD, INK, LINE, MUTED, Box, Placed, Said, Scene, Text
+from .shapes import ACCENT, BAD, CARD, LINE, MUTED, Box, Placed, Scene, Text
+from .stimulus import card_line
 
 SCALE_WIDTH, SCALE_Y = 1.2, -0.19
 _NUDGES = {"left": -1, "right": 1}
-
-
-def _feature(said: Said, y: float) -> Placed:
-    return Placed(Text(said, 0.052, 1.3, 0.1, INK, bold=True), 0, y)
-
-
-def description(script: Script, first: Said, second: Said) -> Scene:
-    """Return a person's two features."""
-    card = Placed(Box(1.4, 0.3, CARD, LINE), 0, -0.02)
-    heading = prompt(script.say("city_w.description"), 0.2)
-    return Scene("description", [heading, card, _feature(first, 0.035), _feature(second, -0.075)])
 
 
 def _scale_x(value: int) -> float:
@@ -46,14 +37,15 @@ def _scale() -> list[Placed]:
 class Rating:
     """A number that is typed or clicked, and can be changed until it is confirmed."""
 
-    def __init__(self, script: Script, given: Said, asked: Said, practice: bool = False) -> None:
+    def __init__(self, script: Script, rate: Rate, practice: bool = False) -> None:
         self._script = script
+        self._rate = rate
         self._name = "practice rating" if practice else "rating"
         self._fixed = [
-            prompt(script.say("city_w.given"), 0.385),
-            _feature(given, 0.305),
-            prompt(script.say("city_w.asked"), 0.18),
-            _feature(asked, 0.1),
+            prompt(rate.given_prompt, 0.385),
+            Placed(card_line(rate.given), 0, 0.305),
+            prompt(rate.asked_prompt, 0.18),
+            Placed(card_line(rate.asked), 0, 0.1),
             Placed(Box(0.24, 0.095, CARD, LINE), 0, -0.06),
             *_scale(),
             *(badge(script.say("practice")) if practice else []),
@@ -73,7 +65,7 @@ class Rating:
         parts = [
             *self._fixed,
             Placed(entry if self._entry else replace(entry, colour=LINE), 0, -0.06),
-            note(say("city_w.out_of_range"), -0.32, BAD) if wrong else note(say("city_w.how_to_rate"), -0.32),
+            note(self._rate.out_of_range, -0.32, BAD) if wrong else note(self._rate.hint, -0.32),
             *button(say("confirm"), 0, -0.41, None if value is None else "confirm", main=True),
         ]
         if value is not None:

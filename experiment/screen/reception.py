@@ -8,10 +8,11 @@ from ..enrolment.enrol import AlreadyUsedError, Enrolment, Request, enrol
 from ..enrolment.study import Study
 from ..storage.data_folder import used_ids
 from ..storage.ids import LONGEST_ID, replacement_id
+from ..tasks.kinds import Said
 from . import menus
 from .events import Key, Pointer
 from .script import Script
-from .shapes import ACCENT, BAD, CARD, Box, Placed, Said, Scene, Text
+from .shapes import ACCENT, BAD, CARD, Box, Placed, Scene, Text
 from .stage import Stage, StoppedError
 
 USED_ID_ANSWERS = ["resume", "replace", "other_id"]

@@ -3,13 +3,13 @@
 import re
 from operator import attrgetter
 
+from ..sections import KEY_PLACEHOLDERS, fill
 from ..settings import Settings
-from ..wording import KEY_PLACEHOLDERS, fill
-from .shapes import Said
+from ..tasks.kinds import Said
 
 
 class Script:
-    """Looks texts up by their names in the wording, such as `city_w.given`."""
+    """Looks texts up by their names in the wording, such as `consent`, or `<task>.instructions`."""
 
     def __init__(self, settings: Settings, pilot: bool = False) -> None:
         self.keys = settings.keys

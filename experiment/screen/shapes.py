@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...stimuli.assignment import Look
 from ...stimuli.drawing import ASPECT
+from ..tasks.kinds import Said
 
 CANVAS_WIDTH = 1.6
 
@@ -16,13 +17,6 @@ LINE = "#c9ccd1"
 ACCENT = "#1f5fa8"
 GOOD = "#1b7044"
 BAD = "#b3381f"
-
-
-class Said(NamedTuple):
-    """Words, with the setting that they come from, so that a complaint about them can name it."""
-
-    text: str
-    source: str = ""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from functools import partial
 from ...stimuli.errors import CitywError
 from ..enrolment.enrol import Enrolment, Request, enrol, pilot_id
 from ..enrolment.study import Study
-from ..settings import Settings, section_name
+from ..settings import Settings
+from ..tasks import TASKS
 from . import menus
 from .painter import Painter
 from .person import Person, read
@@ -88,7 +89,7 @@ def conduct(stage: Stage, enrolment: Enrolment, tell: Callable[[str], None], typ
     with suppress(StoppedError):
         plan = list(logs[-1].sidecar.plan)
         for task in plan[: plan.index(logs[-1].design.task) + 1]:
-            read(stage, script, f"{section_name(task)}.debrief")
+            read(stage, script, f"{TASKS[task].section}.debrief")
         read(stage, script, "debrief")
         read(stage, script, "end")
 

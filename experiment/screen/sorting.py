@@ -1,32 +1,32 @@
 """The sort: ten animals into two piles of five, by dragging or with keys."""
 
-from collections.abc import Sequence
-
-from ...stimuli.assignment import Look
-from ...stimuli.trial import LABELS
+from ...stimuli.trial import SIDES
+from ..tasks.kinds import Said, Sort
 from .events import Key, Pointer
 from .menus import button, note
 from .script import Script
-from .shapes import ACCENT, BAD, CARD, LINE, MUTED, Box, Picture, Placed, Said, Scene, Text
+from .shapes import ACCENT, BAD, CARD, LINE, MUTED, Box, Picture, Placed, Scene, Text
 
 _PILE_SIZE = 5
 _CARD_HEIGHT, _ACROSS, _DOWN = 0.174, 0.246, 0.186
-_PILE_X, _PILE_Y = dict(zip(LABELS, (-0.395, 0.395), strict=True)), -0.115
+_PILE_X, _PILE_Y = (-0.395, 0.395), -0.115
 _MOVES = {"left": -1, "right": 1, "up": -_PILE_SIZE, "down": _PILE_SIZE}
 
 
-def _in_pile(label: str, place: int) -> tuple[float, float]:
+def _in_pile(pile_x: float, place: int) -> tuple[float, float]:
     """Return the centre of one of a pile's six places. The first holds its name."""
     row, column = divmod(place, 3)
-    return _PILE_X[label] + (column - 1) * _ACROSS, _PILE_Y + (0.5 - row) * _DOWN
+    return pile_x + (column - 1) * _ACROSS, _PILE_Y + (0.5 - row) * _DOWN
 
 
 class Sorting:
     """Animals start in a tray. Each can be moved again until two full piles are confirmed."""
 
-    def __init__(self, script: Script, looks: Sequence[Look]) -> None:
+    def __init__(self, script: Script, sort: Sort) -> None:
         self._script = script
-        self._pictures = [Picture(look, _CARD_HEIGHT) for look in looks]
+        self._sort = sort
+        self._pile_x = dict(zip(sort.piles, _PILE_X, strict=True))
+        self._pictures = [Picture(look, _CARD_HEIGHT) for look in sort.looks]
         # Animal -> pile, in the order of placing.
         self._piles: dict[int, str] = {}
         self._outlined: int | None = 0
@@ -44,7 +44,7 @@ class Sorting:
 
     def _position(self, animal: int) -> tuple[float, float]:
         if label := self._piles.get(animal):
-            return _in_pile(label, self._members(label).index(animal) + 1)
+            return _in_pile(self._pile_x[label], self._members(label).index(animal) + 1)
         row, column = divmod(animal, _PILE_SIZE)
         return (column - 2) * _ACROSS, 0.39 - row * _DOWN
 
@@ -52,12 +52,11 @@ class Sorting:
         """Return how it looks."""
         say = self._script.say
         parts = []
-        for label, side in zip(LABELS, ("left", "right"), strict=True):
-            name = say("sort.pile", label=label)
+        for (label, name), side in zip(self._sort.piles.items(), SIDES, strict=True):
             count = f"{len(self._members(label))} / {_PILE_SIZE}  ({self._script.key_labels[side]})"
-            x, y = _in_pile(label, 0)
+            x, y = _in_pile(self._pile_x[label], 0)
             parts += [
-                Placed(Box(0.765, 0.395, CARD, LINE), _PILE_X[label], _PILE_Y, label),
+                Placed(Box(0.765, 0.395, CARD, LINE), self._pile_x[label], _PILE_Y, label),
                 Placed(Text(name, 0.036, 0.22, 0.08, bold=True), x, y + 0.025),
                 Placed(Text(Said(count, f"keys.{side}"), 0.026, 0.22, 0.05, MUTED), x, y - 0.03),
             ]
@@ -69,8 +68,10 @@ class Sorting:
                     Placed(Box(picture.width + 0.018, picture.height + 0.018, ACCENT, radius=0.009), x, y)
                 )
             parts.append(Placed(picture, x, y, str(animal)))
-        hint = "sort.pile_full" if self._refused else "sort.ready" if self._complete else "sort.how_to_sort"
-        parts.append(note(say(hint), -0.36, BAD if self._refused else MUTED))
+        if self._refused:
+            parts.append(note(self._sort.pile_full, -0.36, BAD))
+        else:
+            parts.append(note(self._sort.ready if self._complete else self._sort.hint, -0.36))
         return Scene(
             "sort", parts + button(say("confirm"), 0, -0.445, "confirm" if self._complete else None, True)
         )
@@ -82,7 +83,7 @@ class Sorting:
 
     def _press(self, key: Key) -> bool:
         keys = self._script.keys
-        pile = dict(zip((keys.left, keys.right), LABELS, strict=True)).get(key.digit or key.name)
+        pile = dict(zip((keys.left, keys.right), self._sort.piles, strict=True)).get(key.digit or key.name)
         if pile and self._outlined is not None:
             self._put(self._outlined, pile)
         elif key.name in _MOVES and not pile:
@@ -102,7 +103,7 @@ class Sorting:
                 x, y = self._position(self._outlined)
                 self._grip, self._carried = (x - pointer.x, y - pointer.y), (x, y)
             # Tapping an animal and then a pile suits a trackpad better than dragging.
-            elif target in LABELS and self._outlined is not None:
+            elif target in self._sort.piles and self._outlined is not None:
                 self._put(self._outlined, target)
             return target == "confirm"
         if self._carried and self._outlined is not None:
@@ -116,7 +117,9 @@ class Sorting:
         others = Scene("", [part for part in self.scene().parts if part.target != str(animal)])
         target = others.target_at(pointer.x, pointer.y) or ""
         under = int(target) if target.isdecimal() else None
-        pile = target if target in LABELS else None if under is None else self._piles.get(under)
+        pile = None if under is None else self._piles.get(under)
+        if target in self._sort.piles:
+            pile = target
         origin = self._piles.get(animal)
         if pile == origin:
             return

@@ -13,18 +13,20 @@ from ...stimuli.errors import CitywError
 from ..enrolment.study import Study
 from ..files import durable
 from ..settings import Settings
+from ..tasks.kinds import Said, Watch
 from . import menus
 from .proof import proofread
 from .script import Script
-from .shapes import Placed, Said, Scene, Text
+from .shapes import Placed, Scene, Text
 from .sitting import open_stage
 from .stage import Stage
+from .stimulus import watched
 
 _FREE_MB = 50
 _SLOWEST_SAVE = 0.1
 _SMALLEST_HEIGHT = 600
 _REFRESH_RATES = (48, 400)
-_EXPOSURE = 0.3
+_EXPOSURE, _GAP = 0.3, 0.1
 _PATIENCE = 15
 
 
@@ -73,13 +75,16 @@ def _disk(data: Path) -> Finding:
     found = f"{free} MB free; the slowest of 10 saves took {max(seconds) * 1000:.0f} ms"
     if free < _FREE_MB:
         return Finding("disk", found, f"free at least {_FREE_MB} MB")
-    slow = max(seconds) > _SLOWEST_SAVE
-    return Finding("disk", found, "keep the study on this computer's own disk, outside synced folders" * slow)
+    if max(seconds) > _SLOWEST_SAVE:
+        return Finding("disk", found, "keep the study on this computer's own disk, outside synced folders")
+    return Finding("disk", found)
 
 
 def _screen(stage: Stage) -> Iterator[Finding]:
     width, height = stage.display.size
-    yield Finding("screen", f"{width} x {height} pixels", "use a larger screen" * (height < _SMALLEST_HEIGHT))
+    yield Finding(
+        "screen", f"{width} x {height} pixels", "use a larger screen" if height < _SMALLEST_HEIGHT else ""
+    )
     intervals = stage.frame_intervals(120)
     uneven = sum(abs(interval / stage.frame - 1) > 0.25 for interval in intervals)
     steady = _REFRESH_RATES[0] <= 1 / stage.frame <= _REFRESH_RATES[1] and uneven <= len(intervals) // 20
@@ -87,15 +92,18 @@ def _screen(stage: Stage) -> Iterator[Finding]:
         "refresh",
         f"{1 / stage.frame:.1f} Hz; {uneven} of {len(intervals)} frames uneven",
         "turn on vertical sync in the graphics settings, plug in the power, close other programs"
-        * (not steady),
+        if not steady
+        else "",
     )
-    scenes = [menus.animal((n % 3,) * len(ATTRIBUTES)) for n in range(6)]
+    scenes = [watched(Watch(tuple(n % 3 for _ in ATTRIBUTES), _EXPOSURE, _GAP)) for n in range(6)]
     for scene in scenes:
         stage.display.rehearse(scene)
-    times = [stage.watch(scene, _EXPOSURE, 0.1, then) for scene, then in pairwise(scenes)]
+    times = [stage.watch(scene, _EXPOSURE, _GAP, then) for scene, then in pairwise(scenes)]
     worst = max(abs(offset - onset - _EXPOSURE) for onset, offset in times)
     late = worst > max(stage.frame, 0.005)
-    yield Finding("timing", f"worst exposure error {worst * 1000:.1f} ms", "close other programs" * late)
+    yield Finding(
+        "timing", f"worst exposure error {worst * 1000:.1f} ms", "close other programs" if late else ""
+    )
 
 
 def _keys(stage: Stage, settings: Settings) -> Finding:

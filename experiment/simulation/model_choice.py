@@ -14,10 +14,8 @@ from ...models.encoding import columns_of, encode
 from ...models.responses import RESPONSE_PARAMETERS
 from ...stimuli.errors import CitywError, choose
 from ...stimuli.published import OBSERVED
-from ...stimuli.structures import CONDITIONS
-from ...stimuli.trial import SORT
-from ..designs import build
-from ..designs.settings import DesignSettings
+from ..settings import Settings
+from ..tasks import TASKS, find_task
 
 ModelChoice = str | Path | Model | type[Model]
 
@@ -37,9 +35,10 @@ def configure(
 ) -> tuple[Model, dict[str, float]]:
     """Return a model that does the tasks, and users' values for its parameters there, checked."""
     options = dict(given)
-    model = find_model(choice).with_options(options, tasks)
-    known = {name: model.parameter(name) for task in tasks for name in model.use(task).defaults}
-    known |= {parameter.name: parameter for task in tasks for parameter in RESPONSE_PARAMETERS[task]}
+    modelled = [TASKS[task].modelled_as for task in tasks]
+    model = find_model(choice).with_options(options, modelled)
+    known = {name: model.parameter(name) for task in modelled for name in model.use(task).defaults}
+    known |= {parameter.name: parameter for task in modelled for parameter in RESPONSE_PARAMETERS[task]}
     kind = f"{model.name} parameter for {' and '.join(tasks)}"
     chosen = {choose(kind, name, known): value for name, value in options.items()}
     return model, {name: known[name].checked(value) for name, value in chosen.items()}
@@ -50,30 +49,36 @@ def _from_file(path: Path) -> Model:
         raise CitywError(f"{path}: there is no such model file")
     try:
         defined = runpy.run_path(str(path), run_name="user_model").values()
-        classes = [each for each in defined if isinstance(each, type) and issubclass(each, Model)]
-        own = [each for each in classes if each.__module__ == "user_model"]
-        if len(own) != 1:
-            raise CitywError(f"must define one subclass of cityw.models.Estimator or Model, not {len(own)}")
-        return _tried(own[0]())
+        classes = [value for value in defined if isinstance(value, type) and issubclass(value, Model)]
+        written_there = [model for model in classes if model.__module__ == "user_model"]
+        if len(written_there) != 1:
+            raise CitywError(
+                f"must define one subclass of cityw.models.Estimator or Model, not {len(written_there)}"
+            )
+        return _tried(written_there[0]())
     except Exception as error:
         frames = traceback.extract_tb(error.__traceback__)
-        place = "".join([f", line {frame.lineno}" for frame in frames if frame.filename == str(path)][-1:])
+        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
+        place = f", line {lines[-1]}" if lines else ""
         kind = "" if isinstance(error, CitywError) else f"{type(error).__name__}: "
         raise CitywError(f"{path}{place}: {kind}{error}") from error
 
 
 def _tried(model: Model) -> Model:
     """Run a user's model once, so that a slip in it shows now and not in the middle of a fit."""
-    needed = ("name", "parameters", *["estimate"] * isinstance(model, Estimator))
+    needed = ("name", "parameters", "estimate") if isinstance(model, Estimator) else ("name", "parameters")
     if missing := [name for name in needed if not hasattr(model, name)]:
         raise CitywError(f"{type(model).__name__} lacks {' and '.join(missing)}")
     if model.name in (*MODELS, OBSERVED) or model.name.startswith(PREFIX):
         raise CitywError(f"the name {model.name!r} is taken: give the model its own")
     if isinstance(model, Estimator) and "q" not in [parameter.name for parameter in model.parameters]:
         raise CitywError(f"{type(model).__name__} needs a parameter named q, its prior")
-    for task in model.uses().keys() - {SORT}:
-        design = build(task, DesignSettings(), 0, next(iter(CONDITIONS[task]), None))
-        predicted = model.predict(encode(task, columns_of([design.trials])), model.use(task).defaults)
+    for name in model.uses():
+        task = find_task(name)
+        if task.is_sort:
+            continue
+        design = task.design(Settings(), 0, task.conditions[0] if task.conditions else None)
+        predicted = model.predict(encode(name, columns_of([design.trials])), model.use(name).defaults)
         if not np.all((predicted > -1e-9) & (predicted < 1 + 1e-9)):
-            raise CitywError(f"{model.name} predicts values outside 0 to 1 in {task}, at its defaults")
+            raise CitywError(f"{model.name} predicts values outside 0 to 1 in {name}, at its defaults")
     return model

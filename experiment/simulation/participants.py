@@ -1,5 +1,6 @@
 """Simulated participants. No model learns from its own responses, so they are drawn first and then played."""
 
+import itertools
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,20 +14,17 @@ from ...models import Model
 from ...models.arrays import Floats, Integers
 from ...models.encoding import Encoded, columns_of, encode
 from ...models.responses import RESPONSE_PARAMETERS, sample
-from ...stimuli.errors import CitywError, choose
-from ...stimuli.structures import SORT_ITEMS
-from ...stimuli.trial import CITY_W, LABELS, SIDES, SORT, TASKS
-from .. import designs
-from ..designs import Design
+from ...stimuli.errors import CitywError
 from ..session import record
 from ..settings import Settings
-from ..storage.log import Response, Row, data_path
+from ..storage.log import Row, data_path
+from ..tasks import TASKS, find_task
+from ..tasks.task import Design, Response
 from .model_choice import ModelChoice, configure
 
 MOST_PARTICIPANTS = 5000
 # People this varied give about the F values that Heit (1995) reports.
 REALISTIC_SPREAD = 1.0
-_OTHER = {one: other for pair in (SIDES, LABELS) for one, other in (pair, pair[::-1])}
 
 
 @dataclass(frozen=True)
@@ -47,47 +45,29 @@ class Cohort:
     ) -> "Cohort":
         """Give each person a seed of their own, and the conditions in turn."""
         check_count("participants", people, MOST_PARTICIPANTS)
-        conditions: Sequence[str | None] = (
-            (condition,) if condition else designs.conditions(task, settings) or (None,)
-        )
+        conditions: Sequence[str | None] = [condition] if condition else TASKS[task].conditions_run(settings)
         seeds = random.choice(2**31 - 1, people, replace=False).tolist()
-        return cls(
-            task,
-            [
-                designs.build(task, settings, seed, conditions[n % len(conditions)])
-                for n, seed in enumerate(seeds)
-            ],
-        )
+        in_turn = zip(seeds, itertools.cycle(conditions or [None]))
+        return cls(task, [TASKS[task].design(settings, seed, name) for seed, name in in_turn])
 
     @cached_property
     def data(self) -> Encoded:
         """Return the trials as models read them."""
-        return encode(self.task, columns_of([design.trials for design in self.designs]))
+        return encode(TASKS[self.task].modelled_as, columns_of([design.trials for design in self.designs]))
 
-    def spelled(self, answers: Floats) -> Iterator[list[Response]]:
-        """Yield each person's response to every trial, from the scores that `answer` gives."""
-        first = 0
-        for design, rows, scores in zip(self.designs, self.data.rows, answers, strict=True):
-            responses: list[Response] = [None] * len(design.trials)
-            for n, score in zip((rows - first).tolist(), scores.tolist(), strict=True):
-                correct = str(design.trials[n].correct_response)
-                responses[n] = (
-                    round(100 * score) if self.task == CITY_W else correct if score else _OTHER[correct]
-                )
-            first += len(design.trials)
-            yield responses
+    def responses(self, scores: Floats | Integers) -> Iterator[list[Response]]:
+        """Yield each person's response to every trial, from what `answer` or a model's `sort` gives."""
+        for design, persons_scores in zip(self.designs, scores, strict=True):
+            yield TASKS[self.task].simulated_responses(design, persons_scores.tolist())
 
-    def sorted_into(self, piles: Integers) -> Iterator[list[Response]]:
-        """Yield each person's response to every trial of the sort."""
-        for design, own in zip(self.designs, piles, strict=True):
-            yield [LABELS[own[SORT_ITEMS.index(str(trial.item))]] for trial in design.trials]
-
-    def reached(self, answers: Floats) -> Floats:
+    def reached(self, scores: Floats) -> Floats:
         """Return 1 for the trials that come before each person's task ends, and 0 for the rest."""
-        reached = np.ones_like(answers)
+        reached = np.ones_like(scores)
         if self.designs[0].criterion:
-            for own, design, responses in zip(reached, self.designs, self.spelled(answers), strict=True):
-                own[next(n for n in range(1, len(own) + 1) if design.finished(responses[:n])) :] = 0
+            for person, responses in enumerate(self.responses(scores)):
+                design = self.designs[person]
+                taken = next(n for n in range(1, len(responses) + 1) if design.finished(responses[:n]))
+                reached[person, taken:] = 0
         return reached
 
 
@@ -115,17 +95,17 @@ def population(
     """Draw each person's parameters, those of responding included."""
     if not 0 <= spread <= 3:
         raise CitywError(f"spread must be from 0 to 3, not {spread}")
-    responding = {parameter.name: parameter.default for parameter in RESPONSE_PARAMETERS[task]}
-    return model.population(task, {**responding, **centre}, spread, people, random)
+    modelled = TASKS[task].modelled_as
+    responding = {parameter.name: parameter.default for parameter in RESPONSE_PARAMETERS[modelled]}
+    return model.population(modelled, {**responding, **centre}, spread, people, random)
 
 
 def answer(
     task: str, data: Encoded, model: Model, values: Mapping[str, Floats], random: np.random.Generator
 ) -> Floats:
     """Draw each person's ratings from 0 to 1, or 1 for each correct choice."""
-    return sample(
-        task, model.predict(data, values), {name: each[:, None] for name, each in values.items()}, random
-    )
+    by_person = {name: column[:, None] for name, column in values.items()}
+    return sample(TASKS[task].modelled_as, model.predict(data, values), by_person, random)
 
 
 def simulate_rows(
@@ -141,24 +121,24 @@ def simulate_rows(
     condition: str | None = None,
 ) -> Iterator[list[Row]]:
     """Yield each simulated participant's rows, from the loop and the writer that people use."""
-    task, settings = choose("task", task, TASKS), settings or Settings()
+    task, settings = find_task(task).name, settings or Settings()
     chosen, centre = configure(model, [task], parameters)
-    random = generator(seed, TASKS.index(task))
+    random = generator(seed, list(TASKS).index(task))
     cohort = Cohort.draw(task, settings, participants, random, condition)
     values = population(chosen, task, centre, spread, participants, random)
     names = [f"sim{n:0{max(3, len(str(participants)))}}" for n in range(1, participants + 1)]
-    for path in (data_path(folder, name, task) for name in names) if folder else ():
-        if path.exists():
+    for name in names:
+        if folder and (path := data_path(folder, name, task)).exists():
             raise CitywError(f"{path} exists and is never overwritten: simulate into another folder")
 
-    if task == SORT:
-        everyone = cohort.sorted_into(chosen.sort(values, random))
+    if TASKS[task].is_sort:
+        everyone = cohort.responses(chosen.sort(values, random))
     else:
-        everyone = cohort.spelled(answer(task, cohort.data, chosen, values, random))
+        everyone = cohort.responses(answer(task, cohort.data, chosen, values, random))
     for n, (name, design, responses) in enumerate(zip(names, cohort.designs, everyone, strict=True)):
         simulation = {
             "model": chosen.name,
-            "parameters": {key: float(each[n]) for key, each in values.items()},
+            "parameters": {key: float(column[n]) for key, column in values.items()},
         }
         yield record(
             design, responses, participant=name, settings=settings, folder=folder, simulation=simulation

@@ -2,7 +2,10 @@
 
 from typing import Literal, NamedTuple
 
+from ..tasks import TASKS
+
 FORMAT_VERSION = 1
+*_EARLIER_TASKS, _LAST_TASK = TASKS
 
 # Spreadsheets run a cell that starts with one of these as a formula, so such text is stored behind a `'`.
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
@@ -17,7 +20,7 @@ class Column(NamedTuple):
 
 COLUMNS = {
     "participant": Column("text", "The participant's ID."),
-    "task": Column("text", "city-w, animals, sort or six-types."),
+    "task": Column("text", f"{', '.join(_EARLIER_TASKS)} or {_LAST_TASK}."),
     "condition": Column("text", "The between-participants condition, where the task has one."),
     "trial": Column("integer", "The trial's place in the task, from 1, study trials included."),
     "phase": Column("text", "study or test."),

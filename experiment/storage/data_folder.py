@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import TASKS
+from ..tasks import TASKS
 from .ids import twin_key
 
 _WITHDRAWN = ".withdrawn"

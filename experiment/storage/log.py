@@ -8,13 +8,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import TASK_FIELDS, Trial
-from ..designs import Design
+from ...stimuli.trial import Trial
 from ..files import durable
+from ..tasks import TASKS
+from ..tasks.task import Design, Response
 from .columns import COLUMNS, protect
 from .sidecar import Sidecar
 
-Response = int | str | None
 Row = dict[str, Any]
 
 
@@ -33,9 +33,9 @@ def data_path(folder: Path, participant: str, task: str) -> Path:
     return folder / f"{participant}_{task}.csv"
 
 
-def columns_of(design: Design) -> list[str]:
+def _file_columns(design: Design) -> list[str]:
     """Return the columns that apply to a task, in the order of the file."""
-    unused = {field for fields in TASK_FIELDS.values() for field in fields} - set(TASK_FIELDS[design.task])
+    unused = set(Trial._field_defaults) - set(TASKS[design.task].fields)
     unused |= {name for name in ("condition", "assignment") if getattr(design, name) is None}
     return [name for name in COLUMNS if name not in unused]
 
@@ -62,7 +62,7 @@ class Log:
             "settings": sidecar.settings_digest,
             "format": sidecar.format,
         }
-        self._blank_row: Row = {name: constants.get(name) for name in columns_of(design)}
+        self._blank_row: Row = {name: constants.get(name) for name in _file_columns(design)}
         self._trial_fields = [(n, name) for n, name in enumerate(Trial._fields) if name in self._blank_row]
         self._lines = [_csv_line(self._blank_row)]
 

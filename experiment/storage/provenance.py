@@ -1,18 +1,23 @@
 """What made a data file: digests of the settings, and the versions of the software."""
 
 import hashlib
-import json
 import platform
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
+from importlib.resources import files
 from typing import Any
 
-from ..settings import Settings, section_name
+from ..sections import Section
+from ..settings import Settings
+from ..tasks import TASKS
 
 # These change nothing that a participant meets, or rightly differ between the computers of a study.
-_INCIDENTAL: dict[str, Any] = {"exclusions": True, "hold": True, "screen": {"number", "full_screen"}}
+_INCIDENTAL = {"exclusions", "hold", "screen.number", "screen.full_screen"}
+# A digest always covers these. A later setting counts only away from its default, so adding one changes
+# no study's digests. Never edit the list.
+_FORMAT_1_SETTINGS = set((files(__package__) / "format_1_settings.txt").read_text(encoding="utf-8").split())
 
 
 def digest(letter: str, text: str) -> str:
@@ -22,18 +27,40 @@ def digest(letter: str, text: str) -> str:
 
 def design_digest(settings: Settings, task: str) -> str:
     """Return the code of the settings that decide a task's trials and timing."""
-    return digest("d", getattr(settings, section_name(task)).model_dump_json())
+    return digest("d", _digested(TASKS[task].settings_in(settings), f"{TASKS[task].section}."))
 
 
 def settings_digest(settings: Settings) -> str:
     """Return the code of every setting that a participant meets."""
-    return digest("c", settings.model_dump_json(exclude=_INCIDENTAL))
+    return digest("c", _digested(settings, ""))
+
+
+def _digested(section: Section, prefix: str) -> str:
+    return section.model_dump_json(exclude=_left_out(section, prefix))
+
+
+def _left_out(section: Section, prefix: str) -> dict[str, Any]:
+    """Return the settings that a digest skips, nested as pydantic's `exclude` wants them."""
+    skipped: dict[str, Any] = {}
+    for name, field in type(section).model_fields.items():
+        place, value = prefix + name, getattr(section, name)
+        is_later = place not in _FORMAT_1_SETTINGS
+        if place in _INCIDENTAL or (is_later and value == field.get_default(call_default_factory=True)):
+            skipped[name] = True
+        elif isinstance(value, Section):
+            skipped[name] = _left_out(value, f"{place}.")
+    return skipped
 
 
 def changes(before: Settings, after: Settings) -> list[str]:
     """Name the settings that a participant meets and that differ."""
-    old, new = (json.loads(settings.model_dump_json(exclude=_INCIDENTAL)) for settings in (before, after))
-    return list(_differences(old, new, ()))
+    differing = _differences(before.model_dump(mode="json"), after.model_dump(mode="json"), ())
+    return [name for name in differing if name not in _INCIDENTAL and name.split(".")[0] not in _INCIDENTAL]
+
+
+def design_changes(before: Settings, after: Settings, task: str) -> list[str]:
+    """Name the settings that decide a task's trials and timing and that differ. With none, sessions can pool."""
+    return [name for name in changes(before, after) if name.startswith(f"{TASKS[task].section}.")]
 
 
 def _differences(old: Any, new: Any, place: tuple[str, ...]) -> Iterator[str]:

@@ -4,13 +4,12 @@ from datetime import timedelta
 from pathlib import Path
 
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import SORT
-from ..designs import build
 from ..files.spreadsheet import parse_table, read_bytes
-from ..session import possible_responses
+from ..tasks import TASKS
 from .columns import unprotect
 from .log import Answer, DurableLog, data_path
 from .sidecar import Sidecar, Sitting
+from .torn import without_torn_row
 
 _SHOWN = ("feature_1", "feature_2", "item", "left", "right")
 
@@ -23,10 +22,10 @@ def recover(folder: Path, participant: str, task: str) -> DurableLog:
     sidecar = Sidecar.read(path.with_suffix(".json"))
     if (sidecar.participant, sidecar.task) != (participant, task):
         raise CitywError(f"{path} was renamed: it holds {sidecar.participant}'s session of {sidecar.task}")
-    log = DurableLog(build(task, sidecar.settings, sidecar.seed, sidecar.condition), sidecar, folder)
+    log = DurableLog(TASKS[task].design(sidecar.settings, sidecar.seed, sidecar.condition), sidecar, folder)
     rows = _whole_rows(log) if path.exists() else []
     # Part of a sort was never confirmed on the screen, as its ten rows are saved in one go.
-    if task == SORT and len(rows) < len(log.design.trials):
+    if TASKS[task].is_sort and len(rows) < len(log.design.trials):
         rows = []
     for line, row in rows:
         try:
@@ -43,13 +42,12 @@ def recover(folder: Path, participant: str, task: str) -> DurableLog:
 
 def _whole_rows(log: DurableLog) -> list[tuple[int, dict[str, str]]]:
     data = read_bytes(log.path)
-    header = log.to_bytes()
-    # Only a file that is still as this program wrote it can end in a torn row. A power cut may leave zeros.
-    if data.startswith(header) or header.startswith(data.rstrip(b"\0")):
-        data = data.partition(b"\0")[0]
-        if not data.rstrip(b"\r").endswith(f",{log.sidecar.settings_digest},{log.sidecar.format}".encode()):
-            data = data[: data.rfind(b"\r\n") + 1]
-    table = parse_table(data, log.path, ("participant", "task", "trial", "response", "session"))
+    # The power failed before even the header was whole.
+    if log.to_bytes().startswith(data.rstrip(b"\0")):
+        return []
+    table = parse_table(
+        without_torn_row(data), log.path, ("participant", "task", "trial", "response", "session")
+    )
     rows = [dict(zip(table.header, cells, strict=True)) for cells in table.rows]
     return list(zip(table.lines, rows, strict=True))
 
@@ -63,7 +61,8 @@ def _answer(log: DurableLog, row: dict[str, str]) -> Answer:
         shown["assignment"] = str(log.design.assignment)
     if int(row["trial"]) != trial.trial or any(unprotect(row[name]) != shown[name] for name in shown):
         raise ValueError
-    responses = {"" if r is None else str(r): r for r in possible_responses(log.design.task, trial)}
+    possible = TASKS[log.design.task].possible_responses(trial)
+    responses = {"" if response is None else str(response): response for response in possible}
     times = (float(row[name].replace(",", ".")) if row[name] else None for name in Answer._fields[1:])
     return Answer(responses[row["response"]], *times)
 

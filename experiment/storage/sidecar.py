@@ -7,9 +7,9 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from ...stimuli.errors import CitywError
-from ..designs import Design
 from ..files.spreadsheet import read_text
 from ..settings import Settings
+from ..tasks import Design
 from .columns import FORMAT_VERSION
 from .provenance import design_digest, settings_digest, versions
 

@@ -1,37 +1,20 @@
 """The tasks. All other code asks a task, and never tests its name."""
 
-from dataclasses import dataclass
-
-from ...stimuli import structures, trial
 from ...stimuli.errors import choose
-from .. import designs
-from ..designs.settings import DesignSettings
+from . import animals, city_w, six_types, sort
+from .task import Design, Task
 
+__all__ = ["DEFAULT_TASKS", "TASKS", "Design", "Task", "find_task"]
 
-@dataclass(frozen=True)
-class Task:
-    """One task."""
-
-    name: str
-    title: str
-    conditions: tuple[str, ...]
-    fields: tuple[str, ...]
-    modelled_as: str
-
-    @property
-    def section(self) -> str:
-        """The name of its table, in the settings and in the wording."""
-        return self.name.replace("-", "_")
-
-    def conditions_run(self, settings: DesignSettings) -> tuple[str, ...]:
-        """Return the conditions that a study runs."""
-        return designs.conditions(self.name, settings)
-
-
-TASKS = {
-    name: Task(name, trial.TASK_TITLES[name], structures.CONDITIONS[name], trial.TASK_FIELDS[name], name)
-    for name in trial.TASKS
-}
+# A new task goes last, as a task's place picks the random numbers of its simulations.
+_REGISTERED: list[Task] = [
+    city_w.CityWTask(),
+    animals.AnimalsTask(),
+    sort.SortTask(),
+    six_types.SixTypesTask(),
+]
+TASKS: dict[str, Task] = {task.name: task for task in _REGISTERED}
+DEFAULT_TASKS = (city_w.CityWTask.name, animals.AnimalsTask.name)
 
 
 def find_task(name: str) -> Task:

@@ -18,11 +18,11 @@ from kills import confirmed, kill_and_resume
 from real_window import Run, x_server
 
 from cityw.experiment.enrolment.study import Study
-from cityw.stimuli.trial import TASKS
+from cityw.experiment.tasks import TASKS
 
 
 def kill_in_window(display, folder, seed):
-    chance, task = random.Random(seed), TASKS[seed % len(TASKS)]
+    chance, task = random.Random(seed), list(TASKS)[seed % len(TASKS)]
     folder.mkdir()
     screens = sit(Study.open(folder, folder / "whole"), "1", task=task, seed=seed, pilot=True).screens
     command = ("run", task, "--participant", 1, "--seed", seed, "--pilot")

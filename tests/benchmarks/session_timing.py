@@ -19,8 +19,8 @@ import numpy as np
 sys.path.insert(0, str(Path(__file__).parents[1] / "experiment"))
 from real_window import WATCHED, Run, x_server
 
-from cityw.experiment.settings import Settings, section_name
-from cityw.stimuli.trial import TASKS
+from cityw.experiment.settings import Settings
+from cityw.experiment.tasks import TASKS
 
 TRIAL_SCREENS = (*WATCHED, "rating", "choice", "classification", "sort")
 
@@ -69,7 +69,7 @@ def measure(display, folder, task):
             sys.exit(run.output)
     with (folder / "data" / f"timing_{task}.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    gap = getattr(getattr(Settings(), section_name(task)), "gap", 0)
+    gap = getattr(TASKS[task].settings_in(Settings()), "gap", 0)
     print(f"{task}: {len(rows)} trials; {describe_exposures(rows, gap)}")
     print(f"  {memory[0]:.0f} MB at the first trial, at most {max(memory) - memory[0]:.0f} MB more later")
     print(f"  load average {os.getloadavg()[2]:.1f} on {os.cpu_count()} cores", flush=True)

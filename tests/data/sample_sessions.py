@@ -4,11 +4,10 @@ import csv
 from pathlib import Path
 from random import Random
 
-from cityw.experiment.designs import build
-from cityw.experiment.session import possible_responses
 from cityw.experiment.settings import Settings
 from cityw.experiment.storage.log import Answer, Log
 from cityw.experiment.storage.sidecar import Sidecar, Sitting
+from cityw.experiment.tasks import TASKS
 
 SMALL = Settings().for_pilot()
 _CONDITIONS = {"animals": "exp2-structured", "six-types": "type-2"}
@@ -27,14 +26,14 @@ def write_session(
     **details,
 ) -> Path:
     """Write a person's session, up to trial `stop`, with the trials in `late` shown 50 ms too long."""
-    design = build(task, settings, seed, condition or _CONDITIONS.get(task))
+    design = TASKS[task].design(settings, seed, condition or _CONDITIONS.get(task))
     screen = {"refresh_rate": 60.0, "size": [1920, 1080]}
     details = {"session": f"s{participant}{task}{seed}", "screen": screen, "sittings": [Sitting()]} | details
     log = Log(design, Sidecar.of(design, settings, participant=participant, **details))
     random = Random(f"{participant} {seed}")
     while not log.finished and len(log.rows) != stop:
         trial = log.next_trial
-        response = random.choice(possible_responses(task, trial))
+        response = random.choice(TASKS[task].possible_responses(trial))
         onset = round(2 * trial.trial + random.random(), 4)
         if response is None:
             shown = 0.3 + (0.05 if trial.trial in late else 0.001)

@@ -11,7 +11,7 @@ from real_window import WATCHED
 
 from cityw.experiment.enrolment.study import Study
 from cityw.experiment.storage.log import data_path
-from cityw.stimuli.trial import TASKS
+from cityw.experiment.tasks import TASKS
 
 TRIAL_SCREENS = ("description", "animal", "rating", "choice", "classification")
 
@@ -31,7 +31,7 @@ def _report_screens(study, task, seed, pipe):
 
 def kill_and_resume(folder, seed):
     """Kill the real loop and writer. Return the confirmed trials, and if any were left."""
-    chance, task = random.Random(seed), TASKS[seed % len(TASKS)]
+    chance, task = random.Random(seed), list(TASKS)[seed % len(TASKS)]
     whole, study = (Study(SHORT, [], folder / name) for name in ("whole", "killed"))
     screens = sit(whole, "killed", task=task, seed=seed).screens
     expected = sequence_of(data_path(whole.data, "killed", task))

@@ -12,7 +12,7 @@ from fake_window import rows_of, sit
 import cityw
 from cityw.experiment.enrolment.study import Study
 from cityw.experiment.storage.resuming import recover
-from cityw.stimuli.trial import TASKS
+from cityw.experiment.tasks import TASKS
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
 TRIALS = {"city-w": 60, "animals": 66, "sort": 10, "six-types": 32}
@@ -24,7 +24,7 @@ def study(tmp_path):
 
 
 def test_the_study_folder_opens(study):
-    assert study.settings.tasks == TASKS
+    assert study.settings.tasks == tuple(TASKS)
     assert study.next_free() == ["P001", "P007"]
 
 

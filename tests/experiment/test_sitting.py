@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 from fake_window import REACTION, SHORT, FakeWindow, key, leaving_at, obliging, rows_of, sit, stage_for
 
-from cityw.experiment.designs import build
 from cityw.experiment.enrolment.enrol import Request, enrol
 from cityw.experiment.enrolment.roster import make_roster
 from cityw.experiment.enrolment.study import Study
@@ -20,10 +19,10 @@ from cityw.experiment.screen.script import Script
 from cityw.experiment.screen.shapes import Text
 from cityw.experiment.screen.sitting import conduct
 from cityw.experiment.screen.stage import StoppedError
-from cityw.experiment.session import possible_responses, record
+from cityw.experiment.session import record
 from cityw.experiment.settings import Settings
+from cityw.experiment.tasks import TASKS
 from cityw.stimuli.errors import CitywError
-from cityw.stimuli.trial import TASKS
 
 
 @pytest.fixture
@@ -93,7 +92,7 @@ def test_a_pilot_needs_only_the_default_keys(tmp_path, task):
 
 
 def test_the_six_types_give_true_feedback_and_stop_at_the_criterion(study):
-    design = build("six-types", SHORT, 3, "type-2")
+    design = TASKS["six-types"].design(SHORT, 3, "type-2")
     keys = iter("f" if trial.correct_response == "A" else "j" for trial in design.trials)
     person = lambda screen: [next(keys)] if screen == "classification" else obliging(screen)  # noqa: E731
     window = sit(study, "1", person, task="six-types", seed=3, condition="type-2")
@@ -190,9 +189,9 @@ def test_whoever_typed_the_id_is_told_how_to_resume_without_options(study):
 def test_a_model_and_a_person_get_the_same_rows(study, task):
     sit(study, "person", task=task, seed=5)
     persons = rows_of(study.data / f"person_{task}.csv")
-    design = build(task, SHORT, 5, persons[0].get("condition"))
+    design = TASKS[task].design(SHORT, 5, persons[0].get("condition"))
     responses = [
-        next(r for r in possible_responses(task, trial) if str(r) == (row["response"] or "None"))
+        next(r for r in TASKS[task].possible_responses(trial) if str(r) == (row["response"] or "None"))
         for trial, row in zip(design.trials, persons, strict=False)
     ]
     arguments = {"participant": "model", "settings": SHORT, "simulation": {"model": "copy"}}
@@ -207,7 +206,7 @@ def test_a_model_and_a_person_get_the_same_rows(study, task):
 
 
 def test_an_impossible_response_is_refused():
-    design = build("city-w", SHORT, 1)
+    design = TASKS["city-w"].design(SHORT, 1)
     with pytest.raises(CitywError, match="250 is no response to trial 1"):
         record(design, [250], participant="1", settings=SHORT, folder=None, simulation={})
 

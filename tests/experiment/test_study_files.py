@@ -21,8 +21,8 @@ from cityw.experiment.screen import painter
 from cityw.experiment.screen.proof import proofread
 from cityw.experiment.settings import Settings, find_settings
 from cityw.experiment.storage.provenance import design_digest, settings_digest
+from cityw.experiment.tasks import TASKS
 from cityw.stimuli.errors import CitywError
-from cityw.stimuli.trial import TASKS
 
 ROSTER = "participant,order,animals,replaces\n007,animals city-w,exp2-isolating,\nNA,,,007\n"
 SLOTS = [

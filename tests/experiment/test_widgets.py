@@ -10,10 +10,17 @@ from hypothesis import strategies as st
 from cityw.experiment.screen.events import EventQueue, Key, Pointer
 from cityw.experiment.screen.rating import SCALE_WIDTH, SCALE_Y, Rating
 from cityw.experiment.screen.script import Script
-from cityw.experiment.screen.shapes import Said
 from cityw.experiment.screen.sorting import Sorting
+from cityw.experiment.screen.task_screens import TaskScreens
+from cityw.experiment.settings import Settings
+from cityw.experiment.tasks import TASKS
 
 SCRIPT = Script(SHORT)
+
+
+def first_trial(task):
+    design = TASKS[task].design(Settings(), 1)
+    return TaskScreens(SCRIPT, design, Settings()).shown(design.trials[0])
 
 
 def feed(widget, events):
@@ -22,11 +29,11 @@ def feed(widget, events):
 
 
 def rating():
-    return Rating(SCRIPT, Said("shy"), Said("generous"))
+    return Rating(SCRIPT, first_trial("city-w"))
 
 
 def sorting():
-    return Sorting(SCRIPT, [(n % 3, n // 3 % 3, n // 9, 0, 0, 0, 0) for n in range(10)])
+    return Sorting(SCRIPT, first_trial("sort"))
 
 
 def on_scale(value, action="down"):

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from cityw.__main__ import app
 from cityw.experiment.enrolment.study import Study
-from cityw.stimuli.trial import TASKS
+from cityw.experiment.tasks import TASKS
 
 pytestmark = pytest.mark.skipif(
     bool(missing_tools()) and not os.environ.get("CI"), reason=f"needs {', '.join(missing_tools())}"

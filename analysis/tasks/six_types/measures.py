@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ....experiment.designs.settings import SixTypesSettings
+from ....experiment.tasks.six_types import SixTypesSettings
 from ....models import Model
 from ....models.arrays import Floats
 from ....models.encoding import SixTypes, item_codes

@@ -1,0 +1,159 @@
+"""What a task must say about itself, and the design that it makes from a seed."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from ...stimuli.assignment import Assignment, Look
+from ...stimuli.errors import CitywError, choose
+from ...stimuli.trial import LABELS, Trial
+from ..sections import Section, TaskWording
+from .kinds import Choose, Rate, Say, Shown
+
+Response = int | str | None
+# The possible responses of a trial that is only watched.
+NO_RESPONSE = (None,)
+
+
+@dataclass(frozen=True)
+class Design:
+    """Everything that one participant will be shown in one task."""
+
+    task: str
+    condition: str | None
+    seed: int
+    trials: list[Trial]
+    assignment: Assignment | None = None
+    # This many perfect blocks in a row end the task early.
+    criterion: int | None = None
+
+    def look(self, item: str | None) -> Look:
+        """Return the animal that this participant sees for an item."""
+        assert self.assignment and item
+        return self.assignment.look(item)
+
+    def finished(self, responses: Sequence[object]) -> bool:
+        """Say whether the task ends after these responses, one for each trial so far."""
+        done = len(responses)
+        if done == len(self.trials):
+            return True
+        if self.criterion is None or done == 0:
+            return False
+        block = self.trials[done - 1].block
+        if self.trials[done].block == block or block < self.criterion:
+            return False
+        return all(
+            response == trial.correct_response
+            for trial, response in zip(self.trials, responses, strict=False)
+            if trial.block > block - self.criterion
+        )
+
+
+class Task(ABC):
+    """A task. In its methods, `study` is all of a study's settings, and `settings` is the task's own table."""
+
+    name: str
+    title: str
+    settings_type: type[Section]
+    # Its `study` and `test` texts, where it has them, are the page before a block of that phase.
+    wording_type: type[TaskWording]
+    # The Trial fields, and so the data columns, that it fills beyond trial, phase and block.
+    fields: tuple[str, ...]
+    # All that it knows. A task that has any lists those to run in a setting named `conditions`.
+    conditions: tuple[str, ...] = ()
+    # The most that each of these settings can be in a pilot.
+    pilot_limits: Mapping[str, float] = {}
+    # Whether all its trials are one sort: a single answer, saved as a row for each item.
+    is_sort = False
+    # Whether the practice waits for the page before the first test block, as that page explains it.
+    practice_follows_page = False
+
+    @property
+    def section(self) -> str:
+        """The name of its table, in the settings and in the wording."""
+        return self.name.replace("-", "_")
+
+    @property
+    def modelled_as(self) -> str:
+        """The name that the models know it by. A new task may give another's, and so use its models."""
+        return self.name
+
+    def settings_in(self, study: Section) -> Any:
+        """Return its own table of a study's settings."""
+        return getattr(study, self.section)
+
+    def conditions_run(self, study: Section) -> tuple[str, ...]:
+        """Return the conditions that a study runs."""
+        return tuple(self.settings_in(study).conditions) if self.conditions else ()
+
+    def for_pilot(self, settings: Section) -> Section:
+        """Return a short, fast version of its settings."""
+        limited = {name: min(getattr(settings, name), most) for name, most in self.pilot_limits.items()}
+        return settings.model_copy(update=limited)
+
+    def design(self, study: Section, seed: int, condition: str | None = None) -> Design:
+        """Return the design for a seed. The same arguments always give the same design."""
+        if self.conditions:
+            condition = choose(f"{self.name} condition", condition or "", self.conditions)
+        elif condition:
+            raise CitywError(f"{self.name} has no conditions, but {condition!r} was given")
+        settings, random = self.settings_in(study), Random(f"{self.name} {seed}")
+        trials = self.trials(settings, condition or "", random)
+        assignment = self.assignment(settings, random)
+        return Design(self.name, condition or None, seed, trials, assignment, self.criterion(settings))
+
+    @abstractmethod
+    def trials(self, settings: Any, condition: str, random: Random) -> list[Trial]:
+        """Return the longest sequence that a participant can get."""
+
+    def assignment(self, settings: Any, random: Random) -> Assignment | None:
+        """Return how items are drawn as animals, if they are."""
+        return None
+
+    def criterion(self, settings: Any) -> int | None:
+        """Return how many perfect blocks in a row end the task early, if any do."""
+        return None
+
+    def possible_responses(self, trial: Trial) -> Sequence[Response]:
+        """Return the responses that a trial allows."""
+        return LABELS
+
+    @abstractmethod
+    def show(self, trial: Trial, design: Design, settings: Any, say: Say) -> Shown:
+        """Describe a trial for the screen."""
+
+    def practice(self, say: Say) -> Rate | Choose | None:
+        """Return a question that is not recorded, to come before the first test trial."""
+        return None
+
+    def other_screens(self, settings: Any, say: Say) -> Iterable[Shown]:
+        """Return screens with words that only some participants get, so that those are proofread too."""
+        return ()
+
+    def announces(self, block: int) -> bool:
+        """Say whether a block starts with a page."""
+        return True
+
+    def progress(self, trial: Trial, design: Design) -> float:
+        """Return the share of the task to show as done before a trial."""
+        return (trial.trial - 1) / len(design.trials)
+
+    def simulated_responses(self, design: Design, scores: Sequence[float]) -> list[Response]:
+        """Return a response for every trial, from a model's score for each trial that is answered."""
+        remaining = iter(scores)
+        return [
+            None
+            if self.possible_responses(trial) == NO_RESPONSE
+            else self.response_for(trial, next(remaining))
+            for trial in design.trials
+        ]
+
+    def response_for(self, trial: Trial, score: float) -> Response:
+        """Return the correct response for a score of 1, and the other one for 0."""
+        if score:
+            return trial.correct_response
+        return next(
+            response for response in self.possible_responses(trial) if response != trial.correct_response
+        )
