@@ -1,6 +1,7 @@
 """Which sessions are analysed, and the settings that they ran with."""
 
 import json
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,7 @@ import pandas as pd
 
 from ...experiment.settings import SETTINGS_FILE, Settings, find_settings, settings_file
 from ...experiment.storage.log import data_path
+from ...experiment.storage.provenance import design_changes
 from ...experiment.storage.sidecar import Sidecar
 from ...experiment.tasks import TASKS
 from ...stimuli.errors import CitywError
@@ -94,9 +96,12 @@ def choose_sessions(table: pd.DataFrame) -> "pd.Series[bool]":
 
 
 def _check_one_design(table: pd.DataFrame) -> None:
-    names = table["file"].fillna("participant " + table["participant"])
+    table = table.assign(name=table["file"].fillna("participant " + table["participant"]))
     for task, of_task in table.groupby("task"):
-        groups = [names[same.index].unique().tolist() for _, same in of_task.groupby("design")]
+        if of_task["design"].nunique() < 2:
+            continue
+        designs = of_task["design"].map(_equivalent_digests(of_task, str(task)))
+        groups = [names.unique().tolist() for _, names in of_task["name"].groupby(designs)]
         if len(groups) > 1:
             listed = " against ".join(
                 ", ".join(files[:3]) + (f" and {len(files) - 3} more" if files[3:] else "")
@@ -105,19 +110,44 @@ def _check_one_design(table: pd.DataFrame) -> None:
             raise CitywError(f"{task} was run under different designs, so analyse these apart: {listed}")
 
 
+def _equivalent_digests(table: pd.DataFrame, task: str) -> dict[str, str]:
+    """Map each design digest to the first that means the same: a newer cityw may digest more settings."""
+    equivalent: dict[str, str] = {}
+    distinct: dict[str, Settings] = {}
+    for digest, same_digest in table.groupby("design"):
+        equivalent[str(digest)] = str(digest)
+        sidecar = next(filter(None, map(_find_sidecar, same_digest.to_dict("records"))), None)
+        if sidecar is None:
+            continue
+        settings = Settings.model_validate_json(json.dumps(sidecar["settings"]))
+        alike = [other for other, earlier in distinct.items() if not design_changes(earlier, settings, task)]
+        if alike:
+            equivalent[str(digest)] = alike[0]
+        else:
+            distinct[str(digest)] = settings
+    return equivalent
+
+
 def sidecars(trials: pd.DataFrame) -> Sidecars:
     """Return the JSON file beside each session's data file, by participant and task, where it has one."""
     found = {}
-    for row in sessions(trials).dropna(subset="file").to_dict("records"):
-        file, ours = Path(row["file"]), pd.notna(row["format"])
-        # A file may hold many sessions, or be a renamed copy.
-        same = {key: row[key] for key in (["session"] if ours and pd.notna(row["session"]) else SESSION)}
-        for path in (file, data_path(file.parent, row["participant"], row["task"])):
-            content = read_sidecar(path, ours)
-            if same.items() <= content.items():
-                found[row["participant"], row["task"]] = content
-                break
+    for session in sessions(trials).to_dict("records"):
+        if sidecar := _find_sidecar(session):
+            found[session["participant"], session["task"]] = sidecar
     return found
+
+
+def _find_sidecar(session: Mapping[Hashable, Any]) -> dict[str, Any]:
+    if pd.isna(session["file"]):
+        return {}
+    file, ours = Path(session["file"]), pd.notna(session["format"])
+    # A file may hold many sessions, or be a renamed copy.
+    keys = ["session"] if ours and pd.notna(session["session"]) else SESSION
+    for path in (file, data_path(file.parent, session["participant"], session["task"])):
+        sidecar = read_sidecar(path, ours)
+        if all(sidecar.get(key) == session[key] for key in keys):
+            return sidecar
+    return {}
 
 
 def read_sidecar(data_file: Path, ours: bool) -> dict[str, Any]:

@@ -145,6 +145,15 @@ def test_a_mixture_of_designs_is_refused(tmp_path):
     assert all(str(path) in str(caught.value) for path in paths)
 
 
+def test_digests_that_differ_pool_only_if_the_sidecars_mean_one_design(tmp_path):
+    write_session(tmp_path, "P1")
+    upgraded = edit(write_session(tmp_path, "P2"), "design", "d0123456789")
+    assert set(select(load(tmp_path)).trials["participant"]) == {"P1", "P2"}
+    upgraded.with_suffix(".json").unlink()
+    with pytest.raises(CitywError, match="different designs"):
+        select(load(tmp_path))
+
+
 def test_settings_come_from_the_study_folder_or_else_the_sidecars(tmp_path):
     ran = SMALL.model_copy(update={"exclusions": Exclusions(min_median_rt=0.7)})
     path = write_session(tmp_path / "one" / "data", "P1", settings=ran)
