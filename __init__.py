@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from cityw import models
+    from cityw.analysis.api import analyze, sustain_view
     from cityw.analysis.papers.reproduction import reproduce
-    from cityw.analysis.pipeline.inside_sustain import sustain_view
     from cityw.analysis.pipeline.loading import load
     from cityw.analysis.pipeline.modelling import fit, predict, simulate
-    from cityw.analysis.pipeline.whole_study import analyze
     from cityw.analysis.planning.power import power
     from cityw.analysis.planning.recovery import recover
     from cityw.analysis.report.analysis import Analysis
@@ -29,7 +28,7 @@ _HOMES = {
     "Analysis": "analysis.report.analysis",
     "CitywError": "stimuli.errors",
     "Settings": "experiment.settings",
-    "analyze": "analysis.pipeline.whole_study",
+    "analyze": "analysis.api",
     "export": "analysis.sharing.export",
     "fit": "analysis.pipeline.modelling",
     "load": "analysis.pipeline.loading",
@@ -39,7 +38,7 @@ _HOMES = {
     "reproduce": "analysis.papers.reproduction",
     "simulate": "analysis.pipeline.modelling",
     "status": "analysis.sharing.status",
-    "sustain_view": "analysis.pipeline.inside_sustain",
+    "sustain_view": "analysis.api",
 }
 __all__ = [
     "Analysis", "CitywError", "Settings", "analyze", "export", "fit", "load", "models", "power", "predict",

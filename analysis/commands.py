@@ -84,8 +84,8 @@ def _deliver(kind: str, out: Path, compute: Callable[[], "Result"]) -> None:
 @app.command()
 def demo(out: Out = Path("demo")) -> None:
     """Simulate a study of City W and the animals, and analyse it."""
+    from .api import analyze
     from .papers.demo import demo_trials
-    from .pipeline.whole_study import analyze
 
     _deliver("analysis", out, lambda: analyze(demo_trials(out), progress=True))
 
@@ -143,7 +143,7 @@ def analyze(
     from .pipeline.loading import load
 
     trials = load(paths or DEFAULT_PATHS, parse_columns(column))
-    from .pipeline.whole_study import analyze
+    from .api import analyze
 
     _deliver(
         "analysis",

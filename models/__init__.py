@@ -11,16 +11,18 @@ from .linear_operator import LinearOperator
 from .network import Network
 from .network_falling import FallingNetwork
 
-DEFAULT_MODELS: tuple[Model, ...] = (
-    Bayesian(),
-    LinearOperator(),
-    Integration(),
-    Network(),
-    sustain.Sustain(),
-)
-MODELS = {
+MODELS: dict[str, Model] = {
     model.name: model
-    for model in (*DEFAULT_MODELS, sustain.ThresholdSustain(), FallingNetwork(), DecayingIntegration())
+    for model in (
+        Bayesian(),
+        LinearOperator(),
+        Integration(),
+        Network(),
+        sustain.Sustain(),
+        sustain.ThresholdSustain(),
+        FallingNetwork(),
+        DecayingIntegration(),
+    )
 }
 
-__all__ = ["DEFAULT_MODELS", "MODELS", "Estimator", "History", "Model", "Parameter", "Use", "sustain"]
+__all__ = ["MODELS", "Estimator", "History", "Model", "Parameter", "Use", "sustain"]

@@ -6,7 +6,7 @@ Each encoder takes the CSV's columns as arrays, sorted by person and trial, and 
 import dataclasses
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -26,6 +26,8 @@ class Encoded:
     """`rows` is shaped (people, trials): the source row of each trial that is predicted, then -1."""
 
     rows: Integers
+    # If so, every array has the trials on its second axis.
+    every_trial_is_predicted: ClassVar[bool] = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class SixTypes(Encoded):
 
     items: Integers  # (people, trials, attributes)
     labels: Integers
+    every_trial_is_predicted: ClassVar[bool] = True
 
 
 def take(data: _Data, people: Any) -> _Data:

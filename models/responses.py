@@ -15,16 +15,21 @@ LAPSE = Parameter("lapse", 0.0, 0.0, 0.5)
 RESPONSE_PARAMETERS = {CITY_W: (OFFSET, NOISE), ANIMALS: (LAPSE,), SORT: (), SIX_TYPES: (LAPSE,)}
 
 
+def is_rated(task: str) -> bool:
+    """Say whether the responses are ratings, and not choices."""
+    return NOISE in RESPONSE_PARAMETERS[task]
+
+
 def expected(task: str, prediction: Floats, values: Mapping[str, Any]) -> Floats:
     """Return the rating with its offset, or P(correct) when a share `lapse` of the choices are guesses."""
-    if task == CITY_W:
+    if is_rated(task):
         return np.asarray(np.clip(prediction + values.get("offset", 0.0), 0, 1))
     return np.asarray(prediction + values.get("lapse", 0.0) * (0.5 - prediction))
 
 
 def mean_response(task: str, prediction: Floats, values: Mapping[str, Any]) -> Floats:
     """Like `expected`, but allow for noise: ratings stop at 0 and 1, which draws their mean toward the middle."""
-    if task != CITY_W:
+    if not is_rated(task):
         return expected(task, prediction, values)
     mean, noise = prediction + values["offset"], values["noise"]
     return np.asarray(noise * (_positive_part(mean / noise) - _positive_part((mean - 1) / noise)))
@@ -39,7 +44,7 @@ def _positive_part(mean: Floats) -> Floats:
 
 def sample(task: str, prediction: Floats, values: Mapping[str, Any], random: np.random.Generator) -> Floats:
     """Draw ratings in whole percents, as proportions; or 1 for a correct choice and 0 for an error."""
-    if task == CITY_W:
+    if is_rated(task):
         noisy = prediction + values["noise"] * random.standard_normal(prediction.shape)
         return expected(task, noisy, values).round(2)
     return (random.random(prediction.shape) < expected(task, prediction, values)).astype(float)

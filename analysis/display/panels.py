@@ -35,7 +35,7 @@ def grid(
     """Return a figure and its axes, shaped (rows, columns), under a legend of `key`'s labels and line styles."""
     key = key or {}
     legend_rows = _legend_rows(list(key), width)
-    top += MARK_HEIGHT + legend_rows * _LEGEND_ROW + 0.04 * bool(key)
+    top += MARK_HEIGHT + legend_rows * _LEGEND_ROW + (0.04 if key else 0)
     height = top + rows * panel_height + (rows - 1) * gap[1] + bottom
     panel_width = (width - left - right - (columns - 1) * gap[0]) / columns
     figure = StyledFigure(figsize=(width, height))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import matplotlib
 from matplotlib.figure import Figure
 
-from ...models.baselines import BASELINES
+from ...models.baselines import PREFIX
 from ...stimuli.published import OBSERVED
 
 # A journal's one and two columns, in inches.
@@ -94,8 +94,10 @@ _SPARE = (
 def looks(sources: Iterable[str]) -> dict[str, Look]:
     """Return each source's look. Users' own models take the spare ones in turn."""
     spare = cycle(_SPARE)
-    known = _LOOKS | dict.fromkeys((baseline.name for baseline in BASELINES), Look(GREY, "x"))
-    return {source: known.get(source) or next(spare) for source in dict.fromkeys(sources)}
+    styles = {}
+    for source in dict.fromkeys(sources):
+        styles[source] = Look(GREY, "x") if source.startswith(PREFIX) else _LOOKS.get(source) or next(spare)
+    return styles
 
 
 @contextmanager

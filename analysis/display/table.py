@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from .text import MISSING, clean, is_missing, number, three_places
+from .text import MISSING, clean, degrees, is_missing, italic, number, p_value, proportion, three_places
 
 Spell = Callable[[Any], str]
 
@@ -83,3 +83,19 @@ def from_frame(title: str, frame: pd.DataFrame, note: str = "") -> Table:
         for name, values in frame.items()
     ]
     return Table(title, columns, note)
+
+
+def estimates(rows: pd.DataFrame, name: str, spanner: str) -> list[Column]:
+    """Return a measure and its interval under one heading."""
+    spell = proportion if name == "accuracy" else number
+    return [numbers("Est.", rows[name], spell, spanner), *intervals(rows, name, spell, spanner)]
+
+
+def t_columns(rows: pd.DataFrame) -> list[Column]:
+    """Return t, df and p, or nothing if no test could be run."""
+    if rows["t"].isna().all():
+        return []
+    return [
+        numbers(italic(name), rows[name], spell)
+        for name, spell in (("t", number), ("df", degrees), ("p", p_value))
+    ]

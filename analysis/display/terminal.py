@@ -1,12 +1,16 @@
-"""Printing a line on any console."""
+"""Printing users' text on any console."""
 
 from rich.console import Console
 from rich.text import Text
 
 
+def printable(text: str, console: Console) -> str:
+    """Return text with no control characters, and with what the console cannot encode spelled out."""
+    letters = "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in text)
+    return letters.encode(console.encoding, "backslashreplace").decode(console.encoding)
+
+
 def say(line: str, style: str = "") -> None:
-    """Print a line that may hold users' text. It is never markup, and what cannot be encoded is spelled out."""
+    """Print a line that may hold users' text, which is never markup."""
     console = Console()
-    printable = "".join(letter if letter.isprintable() or letter == "\n" else " " for letter in line)
-    text = printable.encode(console.encoding, "backslashreplace").decode(console.encoding)
-    console.print(Text(text), style=style, soft_wrap=True)
+    console.print(Text(printable(line, console)), style=style, soft_wrap=True)

@@ -8,7 +8,7 @@ from scipy import special
 
 from ...models.arrays import Booleans, Floats
 from ..statistics.intervals import Z, with_interval
-from ..tasks.summary import stack
+from ..statistics.stacking import stack
 from .evidence import Evidence
 from .population import PopulationFit
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...models.arrays import Booleans
 from ...models.base import Model
-from ...models.baselines import BASELINES
 from .draws import Population
 from .people import Responses
 from .population import People, PopulationFit, Sampler
@@ -25,11 +24,6 @@ class Evidence(NamedTuple):
         return sum(2 * len(fit.parameters) for fit in self.fits)
 
 
-def with_baselines(task: str, models: Mapping[str, Model]) -> dict[str, Model]:
-    """Return the task's baselines, then the models."""
-    return {baseline.name: baseline for baseline in BASELINES if task in baseline.uses()} | dict(models)
-
-
 def weigh(
     responses: Responses,
     conditions: Iterable[Booleans],
@@ -38,7 +32,7 @@ def weigh(
     holds: Mapping[str, Mapping[str, float]],
     seed: int,
 ) -> Iterator[tuple[str, Evidence]]:
-    """Yield each one's evidence. `models` is as `with_baselines` returns it."""
+    """Yield each one's evidence. The first of `models` is the baseline that describes people who ignore the task."""
     conditions, everyone = list(conditions), np.ones(len(included), bool)
     # Someone who ignores the task may answer in any way that the first baseline allows.
     ignoring = Sampler(responses, next(iter(models.values())), {}, seed)

@@ -1,34 +1,33 @@
 """Maximum-likelihood fits to each person's own trials."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ...models.arrays import Floats, Values
 from ...models.base import Model
 from ...models.compiled import cores, on_all_cores
-from ...models.encoding import Encoded, SixTypes, take
-from ...models.responses import mean_response
-from ...stimuli.trial import ANIMALS, CITY_W
+from ...models.encoding import Encoded, take
+from ...models.responses import is_rated, mean_response
 from .losses import CHOICES, RATINGS
 from .problem import Problem
 from .search import Found, search
 
 # People in a batch, with no, one or several jagged parameters.
 _BATCH = (128, 12, 4)
-# In the animals task a lapse rate does what a lower d does. Fitting both rewards a model for noise in its predictions.
-ANIMALS_LAPSE = 0.02
 
 
 @dataclass(frozen=True)
 class Responses:
     """One task's trials for several people, and their responses: ratings from 0 to 1, or 1 where correct."""
 
-    task: str
+    task: str  # as `Model.uses` names it
     data: Encoded
     observed: Floats  # (people, trials), 0 where there is no response
     weight: Floats  # 1 where there is one
+    # Response parameters that the task holds for every model.
+    held: Mapping[str, float] = field(default_factory=dict)
 
     def take(self, people: object) -> "Responses":
         """Return the same for some of the people."""
@@ -39,8 +38,8 @@ class Responses:
         return mean_response(self.task, predicted, values)
 
     def trimmed(self) -> "Responses":
-        """Drop the padding that only other people needed. In the six types, sessions differ tenfold in length."""
-        if not isinstance(self.data, SixTypes):
+        """Drop the padding that only other people needed. With a criterion, sessions differ tenfold in length."""
+        if not self.data.every_trial_is_predicted:
             return self
         # Whole vectors, so that sums are rounded alike however much is dropped.
         return take(self, np.s_[:, : -(-(self.data.rows >= 0).sum(axis=1).max() // 16) * 16])
@@ -77,8 +76,8 @@ def person_problem(
     responses: Responses, model: Model, hold: Mapping[str, float], free: tuple[str, ...] | None = None
 ) -> Problem:
     """Return the problem of fitting a model to each person: in `free`, or in what one person's trials can fix."""
-    use, loss = model.use(responses.task), RATINGS if responses.task == CITY_W else CHOICES
-    hold = {"lapse": ANIMALS_LAPSE, **hold} if responses.task == ANIMALS else hold
+    use, loss = model.use(responses.task), RATINGS if is_rated(responses.task) else CHOICES
+    hold = {**responses.held, **hold}
     shared = tuple(
         each.fixed_at(max(hold[each.name], each.low)) if each.name in hold else each
         for each in loss.parameters

@@ -7,13 +7,14 @@ from matplotlib.figure import Figure
 
 from ...stimuli.published import GURECKIS_LOVE_TABLE_2, OBSERVED
 from ..display.style import mark
+from ..display.sustain_figure import draw_history
 from ..tasks.animals.figures import forced_choice
 from ..tasks.city_w.figures import figure_1
 from ..tasks.six_types.figures import learning_curves
 
 
-def reproduced_figures(tables: Mapping[str, pd.DataFrame]) -> dict[str, Figure]:
-    """Draw Heit's Figure 1, the Billman-Knutson accuracies and the six types."""
+def reproduced_figures(tables: Mapping[str, pd.DataFrame], history: pd.DataFrame) -> dict[str, Figure]:
+    """Draw Heit's Figure 1, the Billman-Knutson accuracies, the six types, and one SUSTAIN learner's history."""
     printed = pd.DataFrame(GURECKIS_LOVE_TABLE_2).rename(columns={"sustain": "published"})
     long = printed.melt(var_name="source", value_name="accuracy", ignore_index=False).reset_index(
         names="condition"
@@ -25,5 +26,6 @@ def reproduced_figures(tables: Mapping[str, pd.DataFrame]) -> dict[str, Figure]:
         "heit_figure_1": figure_1(tables["reproduced_cells"], {OBSERVED: "Data, rebuilt"}),
         "billman_knutson": forced_choice(accuracy, titles=whose),
         "six_types": learning_curves(curves, {run: f"SUSTAIN, {run}" for run in curves["source"].unique()}),
+        "one_learner": draw_history(history),
     }
     return {name: mark(figure, ["simulated"]) for name, figure in figures.items()}

@@ -23,11 +23,11 @@ from ...stimuli.published import GURECKIS_LOVE_TABLE_2, ONE_DIMENSIONAL_SORTS
 from ...stimuli.structures import SIX_TYPES_LABELS, SORT_ITEMS
 from ...stimuli.trial import ANIMALS
 from ..statistics.intervals import Estimate, difference, mean_of
+from ..statistics.stacking import stack
 from ..tasks.animals.correlations import EXP3_CONDITIONS, by_correlation, tested_correlation
-from ..tasks.animals.measures import EXPERIMENTS
+from ..tasks.animals.names import EXPERIMENTS
 from ..tasks.six_types.measures import BLOCK, FITTED_BLOCKS, shuffled_passes
 from ..tasks.sort.measures import ONE_DIMENSIONAL, classify
-from ..tasks.summary import stack
 from .claims import beyond, within
 
 Rows = list[dict[str, Any]]

@@ -16,9 +16,9 @@ from ...stimuli.trial import CITY_W
 from ..fitting.group import fit_group
 from ..pipeline.modelling import simulate
 from ..statistics.intervals import mean_of
+from ..statistics.stacking import stack
 from ..tasks.city_w.measures import MEASURES, CityWSummary
 from ..tasks.sample import Sample
-from ..tasks.summary import stack
 from .claims import within
 
 TABLE, REFIT, IDENTITY = (

@@ -14,8 +14,10 @@ from ...stimuli.trial import ANIMALS, CITY_W
 from ..display.progress import stage
 from ..display.table import Table, numbers, words
 from ..display.text import three_places
+from ..pipeline.inside_sustain import walk_through
 from ..pipeline.modelling import simulate
 from ..report.output import Block, Result
+from ..tasks import samples
 from .gureckis_love_2002 import billman_knutson, six_types, sorts
 from .heit_1995 import heit_results
 
@@ -31,11 +33,10 @@ class Reproduction(Result):
     tables: dict[str, pd.DataFrame]
 
     def _draw(self) -> "dict[str, Figure]":
-        from ..pipeline.inside_sustain import sustain_view
         from .figures import reproduced_figures
 
-        learner = simulate(ANIMALS, "sustain", seed=1, condition="exp3-isolating")
-        return reproduced_figures(self.tables) | {"one_learner": sustain_view(learner)}
+        (learner,) = samples(simulate(ANIMALS, "sustain", seed=1, condition="exp3-isolating"))
+        return reproduced_figures(self.tables, walk_through(learner).history)
 
     def _blocks(self) -> list[Block]:
         table = self.tables["reproduction"]

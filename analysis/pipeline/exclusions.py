@@ -3,10 +3,9 @@
 import pandas as pd
 
 from ...experiment.settings import Exclusions
-from ...stimuli.trial import SORT
+from ..tasks import ANALYSES
 from ..tasks.sample import Sample
 
-INCLUDED, EXCLUDED, LEFT_OUT = STATUSES = ("included", "excluded", "left out")
 NO_RESPONSES = "no responses"
 # A handful of answers can be the same by chance.
 _FEWEST_FOR_CONSTANCY = 10
@@ -23,10 +22,14 @@ def reasons(sample: Sample, rules: Exclusions) -> "pd.Series[str]":
 
     found = []
     for count, wrong, same, seconds in zip(answers, errors, commonest, speed, strict=True):
-        why = [NO_RESPONSES] if not count else []
+        why = [] if count else [NO_RESPONSES]
         if wrong > rules.max_comprehension_errors:
             why.append(f"{wrong} errors in the comprehension check")
-        if sample.task != SORT and count >= _FEWEST_FOR_CONSTANCY and same / count >= rules.constant_share:
+        if (
+            ANALYSES[sample.task].is_fitted
+            and count >= _FEWEST_FOR_CONSTANCY
+            and same / count >= rules.constant_share
+        ):
             why.append(f"{same:.0f} of {count} answers were the same")
         if seconds < rules.min_median_rt:
             why.append(f"median response time of {seconds:.2f} s")

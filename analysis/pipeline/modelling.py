@@ -11,14 +11,13 @@ from ...experiment.simulation.participants import generator, simulate_rows
 from ...models import Model
 from ...models.responses import expected
 from ...stimuli.errors import CitywError, choose
-from ...stimuli.trial import SORT
 from ..display.progress import each_of, stage
 from ..fitting.flags import AT_BOUND, HELD, UNIDENTIFIED, at_bound, identified
 from ..fitting.group import REFITS
 from ..fitting.people import fit_people
 from ..statistics.intervals import resample
-from ..summaries import summarise
-from ..tasks.sample import Sample, samples
+from ..tasks import ANALYSES, samples, summarise
+from ..tasks.sample import Sample
 from .exclusions import NO_RESPONSES
 from .loading import tidy
 from .options import SettingsChoice, as_settings
@@ -107,9 +106,9 @@ def predict(trials: pd.DataFrame, model: ModelChoice, **parameters: float | str)
     parts = samples(tidy(trials))
     chosen, given = configure(model, [sample.task for sample in parts], parameters)
     predictions = np.full(len(trials), np.nan)
-    for sample in (each for each in parts if each.task != SORT):
-        data, values = sample.responses.data, {**chosen.use(sample.task).defaults, **given}
-        predicted = expected(sample.task, chosen.predict(data, values), values)
+    for sample in (part for part in parts if ANALYSES[part.task].is_fitted):
+        data, values = sample.responses.data, {**chosen.use(sample.kind).defaults, **given}
+        predicted = expected(sample.kind, chosen.predict(data, values), values)
         predictions[sample.trials.index[data.rows[data.rows >= 0]]] = predicted[data.rows >= 0]
     return pd.Series(predictions, trials.index, name=chosen.name)
 
@@ -158,7 +157,9 @@ def fit(
         raise CitywError("the trials mix simulated and real participants: fit each kind alone")
     if not 0.1 <= effort <= 100:
         raise CitywError(f"effort must be from 0.1 to 100, not {effort}")
-    parts = [sample for sample in samples(trials) if sample.task != SORT and sample.answers().any()]
+    parts = [
+        sample for sample in samples(trials) if ANALYSES[sample.task].is_fitted and sample.answers().any()
+    ]
     if not parts:
         raise CitywError("there is nothing to fit: the trials have no ratings or choices")
     chosen, given = configure(model, [sample.task for sample in parts], hold)
@@ -201,7 +202,7 @@ def _fit_group(sample: Sample, model: Model, hold: dict[str, float], seed: int) 
     sample = sample.only(sample.answers() > 0)
     refits = resample(sample.groups.values(), REFITS, generator(seed, 0))
     result = summarise(sample).fit_group(model, hold, refits, seed)
-    row: dict[str, Any] = {each["parameter"]: each["estimate"] for each in result.rows}
+    row: dict[str, Any] = {fitted["parameter"]: fitted["estimate"] for fitted in result.rows}
     row |= {"participants": len(sample.people), "cells": result.cells, "sse": result.sse, "rmse": result.rmse}
     row |= {
         f"{each['parameter']}_{end}": each[end]

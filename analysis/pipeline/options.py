@@ -5,9 +5,10 @@ from pathlib import Path
 
 from ...experiment.settings import SETTINGS_FILE, Settings, read_settings
 from ...experiment.simulation.model_choice import configure
-from ...models import DEFAULT_MODELS, MODELS, Model
+from ...experiment.tasks import TASKS
+from ...models import MODELS, Model
 from ...stimuli.errors import CitywError, choose
-from ...stimuli.trial import SIX_TYPES, TASKS
+from ..tasks import ANALYSES
 
 SettingsChoice = Settings | str | Path | None
 
@@ -20,9 +21,9 @@ def as_settings(choice: SettingsChoice) -> Settings:
 
 
 def models_for(task: str, extra: Iterable[Model] = ()) -> dict[str, Model]:
-    """Return the models that are compared in a task."""
-    unified = [MODELS["sustain-threshold"]] * (task == SIX_TYPES)
-    return {model.name: model for model in (*DEFAULT_MODELS, *unified, *extra) if task in model.uses()}
+    """Return the models that are compared in a task: its own, then those of `extra` that can do it."""
+    able = [model for model in extra if TASKS[task].modelled_as in model.uses()]
+    return {name: MODELS[name] for name in ANALYSES[task].models} | {model.name: model for model in able}
 
 
 def held_values(settings: Settings, task: str, models: Mapping[str, Model]) -> dict[str, dict[str, float]]:

@@ -7,11 +7,37 @@ import pandas as pd
 
 from ...models import Model
 from ...models.baselines import Baseline
-from ..display.names import condition_title
 from ..display.text import counted, listed, percent, proportion, thousandths
 from ..fitting.ranking import SLIGHT, Ranking
+from ..statistics.intervals import FEWEST_TO_RESAMPLE
+from ..statistics.stacking import Tables
+from ..tasks import ANALYSES
+from ..tasks.summary import Summary
 
 _MISFITS_NAMED = 2
+
+
+def verdict(tables: Tables, ranking: Ranking, summary: Summary) -> dict[str, object]:
+    """Return the columns decided, adequate and verdict, from a task's other tables."""
+    models, spell = ranking.models, ANALYSES[summary.sample.task].spell
+    best = list(models)[ranking.best]
+    misfit = tables["absolute_fit"][tables["absolute_fit"]["model"] == best]
+    sentences = ranking_sentences(tables["comparison"], ranking)
+    if len(ranking.aic) < FEWEST_TO_RESAMPLE:
+        sentences.append("A ranking of so few people is often wrong.")
+    if ranking.beats_baselines:
+        sentences += misfit_sentences(misfit.assign(measure=misfit["measure"].map(spell)), models[best])
+        if (patterns := tables.get("patterns")) is not None:
+            sentences += pattern_sentences(
+                patterns.assign(pattern=patterns["pattern"].map(spell)), best, models
+            )
+        sentences += group_sentences(tables["group_fits"], best, models)
+        sentences += summary.answers(ranking)
+    return {
+        "decided": bool(ranking.decided),
+        "adequate": bool(misfit["p_corrected"].notna().any() and not misfit["misfit"].any()),
+        "verdict": " ".join(sentences),
+    }
 
 
 def ranking_sentences(comparison: pd.DataFrame, ranking: Ranking) -> list[str]:
@@ -60,11 +86,8 @@ def misfit_sentences(misfit: pd.DataFrame, best: Model) -> list[str]:
         return [f"The test of absolute fit finds no misfit{gaps}."]
     places = []
     for row in failed[:_MISFITS_NAMED]:
-        measure, way = (
-            condition_title(row["measure"], capital=False),
-            "higher" if row["residual"] > 0 else "lower",
-        )
-        places.append(f"{measure} is {proportion(abs(row['residual']))} {way}")
+        way = "higher" if row["residual"] > 0 else "lower"
+        places.append(f"{row['measure']} is {proportion(abs(row['residual']))} {way}")
     more = (
         f", and {len(failed) - len(places)} more of {len(misfit)} measures differ"
         if failed[len(places) :]
@@ -79,9 +102,8 @@ def pattern_sentences(patterns: pd.DataFrame, best: str, models: Mapping[str, Mo
     for pattern, rows in patterns.groupby("pattern", sort=False):
         if ((rows["source"] == best) & (rows["result"] == "wrong")).any():
             who = listed(models[name].title for name in rows.loc[rows["result"] == "right", "source"])
-            name = condition_title(str(pattern), capital=False)
             sentences.append(
-                f"It misses the size of a pattern that the people show ({name}), which is predicted by "
+                f"It misses the size of a pattern that the people show ({pattern}), which is predicted by "
                 f"{who or 'no model'}."
             )
     return sentences

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from ...stimuli.trial import TASK_TITLES
+from ...experiment.tasks import TASKS
 from ..display.style import GREY, INK, PAGE, PALE, looks, mark, new_figure, styled
 
 _SIMULATED = ("simulated",)
@@ -81,7 +81,7 @@ def power_figure(power: pd.DataFrame) -> Figure:
             axes.plot(each["participants"], each["decided"], color=style.color, linewidth=0.6, linestyle=":")
         axes.plot([], [], color=GREY, linewidth=0.6, linestyle=":", label="Also separated from every rival")
         axes.set(
-            title=TASK_TITLES[str(task)],
+            title=TASKS[str(task)].title,
             xlabel="Participants in all",
             ylabel="Chance",
             ylim=(0, 1.02),

@@ -10,15 +10,16 @@ import numpy as np
 
 from ...experiment.settings import Settings
 from ...experiment.simulation.participants import Cohort, answer, check_count, generator, population
+from ...experiment.tasks import TASKS
 from ...models import Model
 from ...models.arrays import Floats
 from ...models.compiled import one_core
 from ...models.responses import NOISE
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import TASKS
 from ..display.progress import Advance, each_of
-from ..fitting.evidence import weigh, with_baselines
+from ..fitting.evidence import weigh
 from ..fitting.people import Responses
+from ..tasks import ANALYSES
 
 # In people simulated, over all studies and generating models.
 MOST_SIMULATED = 2_000_000
@@ -51,11 +52,11 @@ class Plan:
     @property
     def compared(self) -> dict[str, Model]:
         """Return the baselines and the fitted models."""
-        return with_baselines(self.task, self.fitted)
+        return ANALYSES[self.task].with_baselines(self.fitted)
 
     def study(self, name: str, number: int) -> Outcome:
         """Simulate and weigh one study from one model. Its random numbers depend only on the seed and its number."""
-        random = generator(self.seed, TASKS.index(self.task), number)
+        random = generator(self.seed, list(TASKS).index(self.task), number)
         cohort, model = Cohort.draw(self.task, self.settings, self.people, random), self.generating[name]
         truth = population(model, self.task, {"noise": self.noise}, self.spread, self.people, random)
         truth |= {parameter: np.full(self.people, value) for parameter, value in self.holds[name].items()}
@@ -68,7 +69,9 @@ class Plan:
                 return Outcome(np.empty((self.people, 0)), np.empty(0), accuracy, truth, {})
             # Trials after the criterion never happened.
             data = replace(cohort.data, rows=np.where(weight > 0, cohort.data.rows, -1))
-            responses = Responses(self.task, data, scores * weight, weight)
+            responses = Responses(
+                TASKS[self.task].modelled_as, data, scores * weight, weight, ANALYSES[self.task].held
+            )
             groups, everyone = (
                 [conditions == each for each in np.unique(conditions)],
                 np.ones(self.people, bool),

@@ -13,18 +13,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ...experiment.designs import conditions
 from ...experiment.simulation.participants import REALISTIC_SPREAD, check_count, generator
+from ...experiment.tasks import TASKS
 from ...models.arrays import Floats
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import ANIMALS, CITY_W, TASK_TITLES
 from ..display.progress import part, stage
 from ..display.table import Table, numbers, words
 from ..fitting.ranking import Ranking
 from ..pipeline.options import SettingsChoice, as_settings, held_values, models_for
 from ..report.output import Block, Result
 from ..statistics.intervals import ALPHA, difference, mean_of, percentiles, with_interval
-from ..tasks.animals.measures import EXPERIMENTS
+from ..tasks import ANALYSES
 from .jobs import Plan, run_studies
 
 if TYPE_CHECKING:
@@ -58,19 +57,17 @@ class Power(Result):
             by_size = rows.groupby("participants")
             columns = [numbers(str(size), each["power"], spanner="Participants") for size, each in by_size]
             outcomes = words("Outcome", rows["outcome"].unique())
-            blocks.append(Table(f"Power, {TASK_TITLES[str(task)]}", [outcomes, *columns], source="power"))
+            blocks.append(Table(f"Power, {TASKS[str(task)].title}", [outcomes, *columns], source="power"))
             verdicts = rows.dropna(subset="decided")
             columns = [
                 numbers(str(size), each["decided"], spanner="Participants")
                 for size, each in verdicts.groupby("participants")
             ]
-            note = ""
-            if task == CITY_W:
-                note = "The Bayesian model and the linear operator are hard to separate from rivals that mimic them."
+            note = ANALYSES[str(task)].about_rivals
             outcomes = words("Outcome", verdicts["outcome"].unique())
             blocks.append(
                 Table(
-                    f"Power, {TASK_TITLES[str(task)]}: also separated from every rival",
+                    f"Power, {TASKS[str(task)].title}: also separated from every rival",
                     [outcomes, *columns],
                     note,
                     source="power",
@@ -119,23 +116,23 @@ def power(
     for size in sizes or [0]:
         check_count("participants", size, _MOST_PEOPLE)
     check_count("the pool", pool, 100_000)
-    tasks = [task for task in (CITY_W, ANIMALS) if task in design.tasks]
+    tasks = [task for task, analysis in ANALYSES.items() if analysis.is_fitted and task in design.tasks]
     if not tasks:
-        raise CitywError(f"power is for {CITY_W} and {ANIMALS}, and the settings' tasks include neither")
+        raise CitywError(
+            "power needs a task whose models are fitted to trials, and the settings' tasks have none"
+        )
 
     rows: list[dict[str, Any]] = []
     for task in tasks:
-        models, groups = models_for(task), conditions(task, design) or ("",)
-        # Heit's four predict the same in the animals task, so no verdict could tell which of them is true.
-        generating = models if task == CITY_W else {"sustain": models["sustain"]}
+        models, groups = models_for(task), TASKS[task].conditions_run(design) or ("",)
+        generating = {name: models[name] for name in ANALYSES[task].distinct_models or models}
         needed = pool * len(groups)
         job = min(_JOB, len(groups) * math.ceil(needed / len(groups)))
         plan = Plan(
             task, job, generating, models, held_values(design, task, models), noise, spread, design, seed
         )
-        pairs = {name: (f"{name}-structured", f"{name}-isolating") for name in EXPERIMENTS}
-        pairs = {name: pair for name, pair in pairs.items() if set(pair) <= set(groups)}
-        with stage(TASK_TITLES[task], progress) as advance:
+        pairs = [pair for pair in ANALYSES[task].contrasts if {pair.higher, pair.lower} <= set(groups)]
+        with stage(TASKS[task].title, progress) as advance:
             count = math.ceil(needed / job)
             outcomes = run_studies(plan, count, workers, scheduler, part(advance, 0.7 if pairs else 1))
             if pairs:
@@ -154,10 +151,13 @@ def power(
                 estimate(title, name, pools, partial(verdict, strict)) for strict in (False, True)
             )
             rows += [row | {"decided": other["power"]} for row, other in zip(named, decided, strict=True)]
-        for name, pair in pairs.items():
-            accuracy = np.concatenate([each.accuracy for each in unfitted["sustain"]])
-            pools = {groups.index(each): accuracy[groups.index(each) :: len(groups)] for each in pair}
-            rows += estimate(f"Structured advantage, {name}", name, pools, _detected)
+        for pair in pairs:
+            accuracy = np.concatenate([outcome.accuracy for outcome in unfitted[next(iter(generating))]])
+            pools = {
+                place: accuracy[place :: len(groups)]
+                for place in map(groups.index, (pair.higher, pair.lower))
+            }
+            rows += estimate(pair.title, pair.name, pools, _detected)
     description = (
         f"Simulated data: studies drawn from {pool} people or more for each model and condition, "
         f"rating noise {noise:g}, spread {spread:g}, seed {seed}."

@@ -9,15 +9,17 @@ import pandas as pd
 
 from ...experiment.simulation.model_choice import ModelChoice, find_model
 from ...experiment.simulation.participants import REALISTIC_SPREAD
+from ...experiment.tasks import TASKS
+from ...models.responses import is_rated
 from ...stimuli.errors import CitywError, choose
-from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, TASK_TITLES
 from ..display.progress import stage
 from ..display.table import Table, from_frame, intervals, numbers, words
 from ..fitting.ranking import Ranking
 from ..pipeline.options import SettingsChoice, as_settings, held_values, models_for
 from ..report.output import Block, Result
 from ..statistics.intervals import wilson, with_interval
-from ..tasks.summary import stack
+from ..statistics.stacking import stack
+from ..tasks import ANALYSES
 from .jobs import Outcome, Plan, run_studies
 
 if TYPE_CHECKING:
@@ -72,7 +74,7 @@ class Recovery(Result):
 
 
 def recover(
-    task: str = CITY_W,
+    task: str = next(iter(TASKS)),
     *,
     participants: int = 42,
     studies: int = 20,
@@ -90,7 +92,7 @@ def recover(
     Parameters
     ----------
     task
-        city-w, animals or six-types.
+        Any task whose models are fitted to trials. By default, City W.
     participants, studies
         The people in each study, and the studies for each model.
     models
@@ -110,7 +112,10 @@ def recover(
     >>> result.tables["confusion"]["share"].tolist()
     [1.0, 0.0, 0.0, 1.0]
     """
-    task, design = choose("task to recover", task, (CITY_W, ANIMALS, SIX_TYPES)), as_settings(settings)
+    task, design = (
+        choose("task to recover", task, [name for name, analysis in ANALYSES.items() if analysis.is_fitted]),
+        as_settings(settings),
+    )
     chosen = models_for(task) if models is None else {model.name: model for model in map(find_model, models)}
     if not chosen:
         raise CitywError("recovery needs at least one model")
@@ -121,8 +126,8 @@ def recover(
         outcomes = run_studies(plan, studies, workers, scheduler, advance)
 
     confusion = []
-    for name, own in outcomes.items():
-        shares = [2 * study.k / participants - 2 * study.log_evidence for study in own]
+    for name, made in outcomes.items():
+        shares = [2 * study.k / participants - 2 * study.log_evidence for study in made]
         ranking = Ranking(plan.compared, np.stack(shares, axis=1), plan.holds)
         count = np.bincount(ranking.best, minlength=len(plan.compared))
         decided = np.bincount(ranking.best, ranking.decided, len(count)) / studies
@@ -135,7 +140,7 @@ def recover(
     verdicts = verdicts[
         verdicts["verdict"].isin([*chosen, *verdicts.loc[verdicts["studies"] > 0, "verdict"]])
     ]
-    pairs = stack([part for name, own in outcomes.items() for part in _pairs(name, own)])
+    pairs = stack([part for name, made in outcomes.items() for part in _pairs(name, made)])
     summary = (
         pairs.groupby(["model", "parameter"], sort=False)[["true", "fitted"]].apply(_agreement).reset_index()
     )
@@ -144,12 +149,11 @@ def recover(
         "parameter_recovery": summary,
         "recovered_parameters": pairs,
     }
+    rating_noise = f"rating noise {noise:g}, " if is_rated(TASKS[task].modelled_as) else ""
     description = (
-        f"Simulated data. {TASK_TITLES[task]}: {studies} studies of {participants} people from each model, "
-        f"{f'rating noise {noise:g}, ' * (task == CITY_W)}spread {spread:g}, seed {seed}."
-    ) + " Heit's four models predict nearly the same in this task, so only SUSTAIN can be told apart." * (
-        task == ANIMALS
-    )
+        f"Simulated data. {TASKS[task].title}: {studies} studies of {participants} people from each model, "
+        f"{rating_noise}spread {spread:g}, seed {seed}. {ANALYSES[task].about_rivals}"
+    ).strip()
     return Recovery(
         {name: table.assign(task=task, data="simulated") for name, table in tables.items()},
         {name: model.title for name, model in plan.compared.items()},

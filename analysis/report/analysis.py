@@ -2,22 +2,19 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import pandas as pd
-
-from ...experiment.settings import Settings
+from ..tasks.view import Computed
+from .contents import Contents
 from .output import Block, Result
 from .output_folder import ANALYSIS, REPORT_FILE
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-    from .contents import Contents
-
 
 @dataclass(frozen=True, repr=False)
-class Analysis(Result):
+class Analysis(Computed, Result):
     """Every table of an analysis, and what it was made from.
 
     `show()` prints the main tables. `save(folder)` writes `report.html`, `tables/`, `figures/` and `manuscript/`.
@@ -44,20 +41,8 @@ class Analysis(Result):
 
     kind = ANALYSIS
 
-    tables: dict[str, pd.DataFrame]
-    trials: pd.DataFrame
-    labels: dict[str, tuple[str, ...]]
-    titles: dict[str, str]
-    notes: list[str]
-    settings: Settings
-    sessions: dict[tuple[str, str], dict[str, Any]]
-    files: list[str]
-    seed: int
-
     @cached_property
-    def _contents(self) -> "Contents":
-        from .contents import Contents
-
+    def _contents(self) -> Contents:
         return Contents(self)
 
     def _draw(self) -> "dict[str, Figure]":

@@ -1,22 +1,18 @@
 """Which tables each task has, and where they belong: the one list that every format draws on."""
 
 import re
-from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
-from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
 from ..display.table import Table
 from ..display.text import clean
-from ..tasks.view import TaskView, task_views
-from . import model_tables, people_tables, published_tables, quality_tables, task_tables
+from ..tasks import ANALYSES
+from ..tasks.base import TableMakers
+from ..tasks.view import Computed, TaskView, task_views
+from . import model_tables, people_tables, quality_tables
 
-if TYPE_CHECKING:
-    from .analysis import Analysis
-
-_Builders = dict[str, Callable[[TaskView], Table | None]]
-_FITTED: dict[str, _Builders] = {
+# Every task whose models are fitted has these parts, beside its own.
+_FITTED: dict[str, TableMakers] = {
     "models": {
         "comparison": model_tables.comparison,
         "fit_statistics": model_tables.fit_statistics,
@@ -27,32 +23,6 @@ _FITTED: dict[str, _Builders] = {
     "model details": {"population": model_tables.population},
     "fits": {"participant_fits": people_tables.fits, "participant_parameters": people_tables.parameters},
 }
-_PARTS: dict[str, dict[str, _Builders]] = {
-    CITY_W: _FITTED | {
-        "materials": {"couplets": task_tables.couplets},
-        "opening": {"sensitivity_bias": task_tables.sensitivity_bias},
-        "published": {"published": published_tables.city_w, "published_anova": published_tables.anova},
-        "results": {"anova": task_tables.anova},
-        "details": {"model_intervals": task_tables.model_intervals},
-        "people": {"people": people_tables.sensitivity_bias},
-    },
-    ANIMALS: _FITTED | {
-        "opening": {"forced_choice": task_tables.forced_choice},
-        "published": {"published": published_tables.animals},
-        "results": {"tests": task_tables.choice_tests, "correlation_variance": task_tables.correlation_variance},
-        "people": {"people": people_tables.forced_choice},
-    },
-    SORT: {
-        "opening": {"classes": task_tables.sort_classes},
-        "published": {"published": published_tables.sort},
-        "people": {"people": people_tables.sorts},
-    },
-    SIX_TYPES: _FITTED | {
-        "opening": {"mean_error": task_tables.mean_error},
-        "published": {"published": published_tables.six_types},
-        "results": {"learning_curves": task_tables.learning_curves},
-    },
-}  # fmt: skip
 _QUALITY = {
     "participants": quality_tables.participants,
     "exclusions": quality_tables.exclusions,
@@ -68,27 +38,22 @@ _WARNINGS = {
 }
 
 
-class Paragraph(NamedTuple):
-    """Prose, and the names of the tables and figures that it reports."""
-
-    text: str
-    about: tuple[str, ...] = ()
-
-
 class Contents:
     """An analysis, formatted. Each table is built once, when a format first asks for it."""
 
-    def __init__(self, analysis: "Analysis") -> None:
+    def __init__(self, analysis: Computed) -> None:
         self.analysis, self.views = analysis, task_views(analysis)
         self._built: dict[tuple[str, str], dict[str, Table]] = {}
 
     def tables(self, view: TaskView, *parts: str) -> dict[str, Table]:
         """Return a task's tables in these parts, by names such as `city-w_anova`."""
+        task = ANALYSES[view.task]
+        makers = {**_FITTED, **task.tables} if task.is_fitted else task.tables
         for part in parts:
             if (view.task, part) not in self._built:
                 self._built[view.task, part] = {
                     f"{view.task}_{name}": table._replace(title=view.titled(table.title))
-                    for name, build in _PARTS[view.task].get(part, {}).items()
+                    for name, build in makers.get(part, {}).items()
                     if (table := build(view))
                 }
         return {name: table for part in parts for name, table in self._built[view.task, part].items()}

@@ -65,38 +65,29 @@ def table_latex(table: Table, name: str) -> str:
     caption = rf"\caption{{{escape(table.title)}}}\label{{tab:{name}}}"
     note = (
         rf"\par\smallskip\noindent\parbox{{\linewidth}}{{\footnotesize\textit{{Note.}} {escape(table.note)}}}"
-        * bool(table.note)
     )
-    pieces = fitted(table, _WIDTH)
-    long = len(pieces) * (len(table.columns[0].cells) + len(set(table.sections)) + 3) > _LONGEST_FLOAT
-    lines = [
-        r"\begingroup" if long else r"\begin{table}[htbp]",
-        *[caption, r"\smallskip\centering"] * (not long),
-    ]
-    lines.append(
-        r"\small\setlength{\tabcolsep}{4.5pt}" + r"\setlength{\LTleft}{0pt}\setlength{\LTright}{0pt}" * long
-    )
+    pieces, small = fitted(table, _WIDTH), r"\small\setlength{\tabcolsep}{4.5pt}"
+    is_long = len(pieces) * (len(table.columns[0].cells) + len(set(table.sections)) + 3) > _LONGEST_FLOAT
+    if is_long:
+        lines = [r"\begingroup", small + r"\setlength{\LTleft}{0pt}\setlength{\LTright}{0pt}"]
+    else:
+        lines = [r"\begin{table}[htbp]", caption, r"\smallskip\centering", small]
     for n, (piece, widths) in enumerate(pieces):
-        head, columns = (
-            list(_head(piece, widths)),
-            r"@{\extracolsep{\fill}}" + "".join(_alignments(piece, widths)),
-        )
-        if long:
+        head = list(_head(piece, widths))
+        columns = r"@{\extracolsep{\fill}}" + "".join(_alignments(piece, widths))
+        if is_long:
             lines += [
                 rf"\begin{{longtable}}{{{columns}}}",
-                *[caption + r"\\"] * (n == 0),
+                "" if n else caption + r"\\",
                 *head,
                 r"\endfirsthead",
             ]
             lines += [*head, r"\endhead", r"\bottomrule", r"\endfoot", *_body(piece), r"\end{longtable}"]
         else:
-            lines += [r"\par\medskip"] * bool(n) + [
-                rf"\begin{{tabular*}}{{\linewidth}}{{{columns}}}",
-                *head,
-                *_body(piece),
-            ]
-            lines += [r"\bottomrule", r"\end{tabular*}"]
-    return "\n".join(filter(None, [*lines, note, r"\endgroup" if long else r"\end{table}"])) + "\n"
+            lines += [r"\par\medskip" if n else "", rf"\begin{{tabular*}}{{\linewidth}}{{{columns}}}"]
+            lines += [*head, *_body(piece), r"\bottomrule", r"\end{tabular*}"]
+    lines += [note if table.note else "", r"\endgroup" if is_long else r"\end{table}"]
+    return "\n".join(filter(None, lines)) + "\n"
 
 
 def document_latex(paths: Iterable[str]) -> str:
@@ -150,7 +141,7 @@ def _body(table: Table) -> Iterator[str]:
     for n, (heading, rows) in enumerate(table.parts()):
         if heading:
             cell = rf"\multicolumn{{{len(table.columns)}}}{{@{{}}l}}{{\textit{{{escape(heading)}}}}}"
-            yield r"\addlinespace" * bool(n) + cell + r" \\*"
+            yield rf"\addlinespace{cell} \\*" if n else rf"{cell} \\*"
         yield from (_row(map(escape, row)) for row in rows)
 
 

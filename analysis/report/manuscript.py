@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 
+from ..display.prose import Paragraph
 from ..display.table import Table
 from ..display.text import listed
-from .contents import Contents, Paragraph
+from .contents import Contents
 from .findings import findings
 from .gallery import pictures
 from .latex import document_latex, table_latex
@@ -47,7 +48,7 @@ def _word(
         if each.section in ("results", "models")
     }
     numbers = {"Table": _numbered(tables), "Figure": _numbered(figures)}
-    word = WordFile(f"{', '.join(contents.labels)} data".upper() * bool(contents.labels))
+    word = WordFile(f"{', '.join(contents.labels)} data".upper() if contents.labels else "")
     for warning in contents.warnings:
         word.paragraph(warning, "Exhibit Note")
     for section, parts in sections.items():
@@ -78,7 +79,7 @@ def _references(paragraph: Paragraph, numbers: Mapping[str, Mapping[str, int]]) 
     found = {
         kind: [known[name] for name in paragraph.about if name in known] for kind, known in numbers.items()
     }
-    named = [f"{kind}{'s' * (len(each) > 1)} {listed(each)}" for kind, each in found.items() if each]
+    named = [f"{kind + 's' if each[1:] else kind} {listed(each)}" for kind, each in found.items() if each]
     return (
         f" See {(', and ' if any(each[1:] for each in found.values()) else ' and ').join(named)}."
         if named

@@ -1,8 +1,6 @@
 """The models' fits and their comparison, as formatted tables."""
 
-from ...stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
-from ...stimuli.trial import ANIMALS, CITY_W
-from ..display.names import HEIT, capitalised, condition_title
+from ..display.names import THIS_STUDY, capitalised
 from ..display.table import Column, Table, interval, intervals, numbers, words
 from ..display.text import (
     MISSING,
@@ -19,14 +17,8 @@ from ..display.text import (
 )
 from ..fitting.flags import HELD, UNIDENTIFIED
 from ..statistics.misfit import NEGLIGIBLE
+from ..tasks import ANALYSES
 from ..tasks.view import TaskView
-
-_PATTERNS = {
-    "conservatism": "Conservatism: after the first study block, people’s sensitivity grows less than that of their own "
-    "Bayesian fits.",
-    "lasting bias": "Lasting bias: bias in the last block is above 0.",
-    "Structured advantage": "Structured advantage: Structured minus Isolating accuracy is above 0.",
-}
 
 
 def comparison(view: TaskView) -> Table:
@@ -41,7 +33,7 @@ def comparison(view: TaskView) -> Table:
         numbers("ΔAIC", rows["delta_aic"], tenths),
         *ends,
         words("Separated", [MISSING, *rows["separated"].map({True: "yes", False: "no"})[1:]]),
-        *[numbers("Ranked first", rows["bootstrap_wins"], percent)] * int(resampled),
+        *([numbers("Ranked first", rows["bootstrap_wins"], percent)] if resampled else []),
         numbers("Frequency", rows["frequency"], proportion),
         numbers("PXP", rows["protected_exceedance"], proportion),
     ]
@@ -63,28 +55,28 @@ def comparison(view: TaskView) -> Table:
 
 def fit_statistics(view: TaskView) -> Table:
     """How well each model fits the group's means and the people's trials."""
-    rows, own = view["comparison"], "Individual trials"
+    rows, trials = view["comparison"], "Individual trials"
     group = view["group_fits"].set_index("model").reindex(rows["model"])
-    his = numbers(HEIT, rows["model"].map(HEIT_RMSE), thousandths, "Group RMSE")
-    is_city_w = view.task == CITY_W
-    errors = (
-        [numbers("This study", group["rmse"], thousandths, his.spanner), his]
-        if is_city_w
-        else [numbers(name.upper(), group[name], thousandths, "Group fit") for name in ("sse", "rmse")]
-    )
+    if published := ANALYSES[view.task].published_fits:
+        errors = [
+            numbers(THIS_STUDY, group["rmse"], thousandths, "Group RMSE"),
+            numbers(published.source, map(published.rmse.get, rows["model"]), thousandths, "Group RMSE"),
+        ]
+    else:
+        errors = [numbers(name.upper(), group[name], thousandths, "Group fit") for name in ("sse", "rmse")]
     columns = [
         words("Model", map(view.name, rows["model"])),
         *errors,
-        numbers(italic("k"), rows["k"], whole, own),
+        numbers(italic("k"), rows["k"], whole, trials),
         *(
-            numbers(header, rows[name], tenths, own)
+            numbers(header, rows[name], tenths, trials)
             for header, name in {"LL": "log_likelihood", "AIC": "aic", "BIC": "bic"}.items()
         ),
-        numbers("CV", rows["cv_rmse"], thousandths, own),
+        numbers("CV", rows["cv_rmse"], thousandths, trials),
     ]
     note = (
         f"RMSE is the root mean square error over the group’s {counted(int(group['cells'].max()), 'mean')}"
-        f"{'' if is_city_w else ', and SSE the summed squared error'}. {italic('k')} counts the population’s "
+        f"{'' if published else ', and SSE the summed squared error'}. {italic('k')} counts the population’s "
         "means and spreads. The log likelihood (LL), AIC and BIC are those of the population, for "
         f"{counted(len(view.included), 'participant')}. CV is the root mean square error on held-out trials."
     )
@@ -103,21 +95,20 @@ def parameters(view: TaskView) -> Table:
         ),
         words("Status", rows["status"].str.replace(" - ", " − ")),
     ]
-    if view.task == CITY_W:
-        his = {model: values | {"offset": HEIT_OFFSET} for model, values in HEIT_PARAMETERS.items()}
+    task = ANALYSES[view.task]
+    if published := task.published_fits:
         printed = [
-            his.get(model, {}).get(name) for model, name in zip(rows["model"], rows["parameter"], strict=True)
+            published.parameters.get(model, {}).get(name)
+            for model, name in zip(rows["model"], rows["parameter"], strict=True)
         ]
-        columns.append(numbers(HEIT, printed, lambda value: MISSING if value is None else f"{value:g}"))
+        columns.append(
+            numbers(published.source, printed, lambda value: MISSING if value is None else f"{value:g}")
+        )
     note = "Least squares on the group’s means. A held parameter was not fitted."
     if rows["low"].mask(unknown).notna().any():
         note += " Intervals come from refitting to bootstrap samples of the participants."
-    if view.task == CITY_W:
-        note += " The fit allows for the ends of the scale, and for differences between people."
-    if view.task == ANIMALS:
-        note += (
-            " This task barely separates the learning parameters of Heit’s models from d, so they are held."
-        )
+    if task.about_parameters:
+        note += f" {task.about_parameters}"
     if unknown.any():
         note += " Where a parameter is not identified, very different values fit as well."
     return Table("Group parameters", columns, note, list(map(view.name, rows["model"])), "parameters")
@@ -134,14 +125,14 @@ def patterns(view: TaskView) -> Table | None:
         return None
     values, results = (view.wide("patterns", "source", name, "pattern") for name in ("value", "result"))
     columns = [words("Source", map(view.name, values.index))]
+    task = ANALYSES[view.task]
     for pattern in values:
-        title = condition_title(str(pattern))
-        measure = view["patterns"].loc[view["patterns"]["pattern"] == pattern, "measure"].iloc[0].split()[0]
+        title = capitalised(task.spell(str(pattern)))
         columns += [
-            numbers(capitalised(measure), values[pattern], number, title),
+            numbers(task.patterns[str(pattern)].header, values[pattern], number, title),
             words("Result", results[pattern], title),
         ]
-    meanings = [text for name, text in _PATTERNS.items() if values.columns.str.startswith(name).any()]
+    meanings = dict.fromkeys(task.patterns[pattern].meaning for pattern in values.columns)
     note = " ".join(
         [
             *meanings,
@@ -158,7 +149,7 @@ def absolute_fit(view: TaskView) -> Table | None:
     if rows.empty or (rows := rows[rows["model"] == best]).empty:
         return None
     columns = [
-        words("Measure", map(condition_title, rows["measure"])),
+        words("Measure", [capitalised(ANALYSES[view.task].spell(name)) for name in rows["measure"]]),
         numbers("People − model", rows["residual"], thousandths),
         *intervals(rows, "residual", thousandths),
         numbers(italic("p"), rows["p_corrected"], p_value),

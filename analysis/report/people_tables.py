@@ -2,12 +2,9 @@
 
 import numpy as np
 
-from ..display.names import capitalised, condition_title
 from ..display.table import Column, Table, numbers, words
 from ..display.text import clean, significant, tenths, whole
-from ..tasks.city_w.measures import MEASURES
 from ..tasks.view import TaskView
-from .task_tables import choice_columns, estimates
 
 
 def fits(view: TaskView) -> Table:
@@ -48,33 +45,3 @@ def parameters(view: TaskView) -> Table | None:
     return Table(
         f"Each participant’s parameters for {view.name(best)}", columns, note, source="participant_parameters"
     )
-
-
-def sensitivity_bias(view: TaskView) -> Table:
-    """Each person's observed sensitivity and bias."""
-    name = "sensitivity_bias_by_participant"
-    rows = view.observed(name)
-    columns = [
-        words("Participant", rows["participant"]),
-        numbers("Category size", rows["category_size"], whole),
-    ]
-    columns += [column for measure in MEASURES for column in estimates(rows, measure, measure.capitalize())]
-    note = "Intervals come from a person’s scatter within cells, and need more than one rating in a cell."
-    return Table("Each participant’s observed sensitivity and bias", columns, note, source=name)
-
-
-def forced_choice(view: TaskView) -> Table:
-    """Each person's accuracy, d' and side bias."""
-    name = "forced_choice_by_participant"
-    rows = view.observed(name).sort_values("condition", kind="stable")
-    columns = [words("Participant", rows["participant"]), *choice_columns(rows)]
-    return Table(
-        "Each participant’s forced choices", columns, "", list(map(condition_title, rows["condition"])), name
-    )
-
-
-def sorts(view: TaskView) -> Table:
-    """Each person's class of sort."""
-    rows = view["sort_by_participant"]
-    columns = [words("Participant", rows["participant"]), words("Sort", map(capitalised, rows["sort"]))]
-    return Table("Each participant’s sort", columns, source="sort_by_participant")

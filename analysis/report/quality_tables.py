@@ -4,30 +4,28 @@ import platform
 from collections import defaultdict
 from importlib import metadata
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from ...stimuli.trial import TASK_TITLES
+from ...experiment.tasks import TASKS
 from ..data.timing import DEFAULT_REFRESH_RATE
-from ..display.names import condition_title
+from ..display.names import capitalised
 from ..display.table import Table, numbers, words
 from ..display.text import MISSING, clean, listed, tenths, three_places, whole
-from ..pipeline.exclusions import EXCLUDED, STATUSES
+from ..tasks import ANALYSES
+from ..tasks.view import EXCLUDED, STATUSES, Computed
 
-if TYPE_CHECKING:
-    from .analysis import Analysis
-
+_TITLES = {name: task.title for name, task in TASKS.items()}
 _LIBRARIES = ("cityw", "numpy", "pandas", "scipy", "numba", "matplotlib")
 
 
-def participants(analysis: "Analysis") -> Table:
+def participants(analysis: Computed) -> Table:
     """How many were included, in each task."""
     rows = analysis.tables["participants"]
-    tasks = [task for task in TASK_TITLES if task in set(rows["task"])]
+    tasks = [task for task in _TITLES if task in set(rows["task"])]
     counts = rows.value_counts(["task", "status"])
     columns = [
-        words("Task", map(TASK_TITLES.get, tasks)),
+        words("Task", map(_TITLES.get, tasks)),
         words(
             "Data",
             [
@@ -47,7 +45,7 @@ def participants(analysis: "Analysis") -> Table:
     return Table("Participants", columns, note, source="participants")
 
 
-def exclusions(analysis: "Analysis") -> Table | None:
+def exclusions(analysis: Computed) -> Table | None:
     """Everyone against whom there is a reason."""
     rows = analysis.tables["participants"]
     rows = rows[rows["reason"].fillna("") != ""]
@@ -55,37 +53,40 @@ def exclusions(analysis: "Analysis") -> Table | None:
         return None
     columns = [
         words("Participant", rows["participant"]),
-        words("Task", rows["task"].map(TASK_TITLES)),
+        words("Task", rows["task"].map(_TITLES)),
         words("Status", rows["status"]),
         words("Reason", rows["reason"]),
     ]
     return Table("Exclusions", columns, source="participants")
 
 
-def exclusion_effects(analysis: "Analysis") -> Table | None:
+def exclusion_effects(analysis: Computed) -> Table | None:
     """The headline results with and without the excluded."""
     people, rows = analysis.tables["participants"], analysis.tables["exclusion_effects"]
     rows = rows[rows["task"].isin(people.loc[people["status"] == EXCLUDED, "task"])]
     if rows.empty:
         return None
     columns = [
-        words("Measure", map(condition_title, rows["measure"])),
+        words(
+            "Measure",
+            [capitalised(ANALYSES[row["task"]].spell(row["measure"])) for row in rows.to_dict("records")],
+        ),
         numbers("Included only", rows["included"], three_places),
         numbers("Everyone", rows["everyone"], three_places),
     ]
     notes = [
-        f"{TASK_TITLES[row['task']]}: with everyone, {clean(analysis.titles[row['best_with_everyone']])} "
+        f"{_TITLES[row['task']]}: with everyone, {clean(analysis.titles[row['best_with_everyone']])} "
         f"{'still ranks first' if row['best'] == row['best_with_everyone'] else 'ranks first instead'}."
         for row in analysis.tables.get("verdicts", pd.DataFrame()).to_dict("records")
         if row["task"] in set(rows["task"])
     ]
-    sections = rows["task"].map(TASK_TITLES).tolist()
+    sections = rows["task"].map(_TITLES).tolist()
     return Table(
         "Results with and without the exclusions", columns, " ".join(notes), sections, "exclusion_effects"
     )
 
 
-def timing(analysis: "Analysis") -> Table | None:
+def timing(analysis: Computed) -> Table | None:
     """Each task's exposure errors."""
     if "timing" not in analysis.tables:
         return None
@@ -95,14 +96,14 @@ def timing(analysis: "Analysis") -> Table | None:
         .agg({"timed_trials": "sum", "median_error_ms": "median", "worst_error_ms": "max", "faults": "sum"})
     )
     table = _timing_table(
-        "Timing", rows.sort_values("task", key=lambda tasks: tasks.map(list(TASK_TITLES).index))
+        "Timing", rows.sort_values("task", key=lambda tasks: tasks.map(list(_TITLES).index))
     )
     return table._replace(
         note=f"{table.note} The median is that of the sessions’ medians, excluded sessions among them."
     )
 
 
-def session_timing(analysis: "Analysis") -> Table | None:
+def session_timing(analysis: Computed) -> Table | None:
     """Each session's exposure errors."""
     if (rows := analysis.tables.get("timing")) is None:
         return None
@@ -117,7 +118,7 @@ def session_timing(analysis: "Analysis") -> Table | None:
 
 def _timing_table(title: str, rows: pd.DataFrame) -> Table:
     columns = [
-        words("Task", rows["task"].map(TASK_TITLES)),
+        words("Task", rows["task"].map(_TITLES)),
         numbers("Timed trials", rows["timed_trials"], whole),
         numbers("Median", rows["median_error_ms"], tenths, "Error (ms)"),
         numbers("Worst", rows["worst_error_ms"], tenths, "Error (ms)"),
@@ -130,7 +131,7 @@ def _timing_table(title: str, rows: pd.DataFrame) -> Table:
     return Table(title, columns, note, source="timing")
 
 
-def versions(analysis: "Analysis") -> Table:
+def versions(analysis: Computed) -> Table:
     """The software that analysed the data, and that made it."""
     now = {"python": platform.python_version()} | {name: _version(name) for name in _LIBRARIES}
     then: dict[str, set[str]] = defaultdict(set)

@@ -49,7 +49,7 @@ class WordFile:
         section.left_margin = section.right_margin = Inches(1)
         head = section.header.paragraphs[0]
         head.alignment = WD_ALIGN_PARAGRAPH.RIGHT
-        head.add_run(f"{mark}    " * bool(mark)).bold = True
+        head.add_run(f"{mark}    " if mark else "").bold = True
         head._p.append(parse_xml(f'<w:fldSimple {nsdecls("w")} w:instr="PAGE">{_runs("1")}</w:fldSimple>'))
         about = document.core_properties
         about.title, about.author, about.comments = "Method and results", "", ""
@@ -82,7 +82,7 @@ class WordFile:
 
     def paragraph(self, text: str, style: str = "Body Text", new_page: bool = False) -> None:
         """Add a paragraph in one of the styles."""
-        self._add(self._paragraph(text, style, "<w:pageBreakBefore/>" * new_page))
+        self._add(self._paragraph(text, style, "<w:pageBreakBefore/>" if new_page else ""))
 
     def _paragraph(self, text: str, style: str, properties: str = "") -> str:
         return f'<w:p><w:pPr><w:pStyle w:val="{self._ids[style]}"/>{properties}</w:pPr>{_runs(text)}</w:p>'
@@ -92,7 +92,7 @@ class WordFile:
         self.paragraph(title, "Exhibit Title")
 
     def _note(self, note: str) -> None:
-        self.paragraph(f"{italic('Note.')} {note}" * bool(note), "Exhibit Note")
+        self.paragraph(f"{italic('Note.')} {note}" if note else "", "Exhibit Note")
 
     def table(self, number: str, table: Table, new_page: bool = False) -> None:
         """Add a table, ruled only above, under its headings and below."""
@@ -133,17 +133,18 @@ class WordFile:
             for text, span, side in cells:
                 spanner = heading and side == "center"
                 placement = _SPANNER if spanner and text else _placement(side, start)
-                xml += (
-                    f'<w:tc><w:tcPr><w:tcW w:w="{sum(twips[start : start + span])}" w:type="dxa"/>'
-                    + f'<w:gridSpan w:val="{span}"/>' * (span > 1)
-                    + f"<w:tcBorders>{_RULE.format('bottom')}</w:tcBorders>" * (heading and not spanner)
-                    + '<w:vAlign w:val="bottom"/>' * heading
-                    + "</w:tcPr>"
-                    + self._paragraph(text, "Table Text", "<w:keepNext/>" * keep + placement)
-                    + "</w:tc>"
-                )
+                properties = f'<w:tcW w:w="{sum(twips[start : start + span])}" w:type="dxa"/>'
+                if span > 1:
+                    properties += f'<w:gridSpan w:val="{span}"/>'
+                if heading and not spanner:
+                    properties += f"<w:tcBorders>{_RULE.format('bottom')}</w:tcBorders>"
+                if heading:
+                    properties += '<w:vAlign w:val="bottom"/>'
+                if keep:
+                    placement = f"<w:keepNext/>{placement}"
+                xml += f"<w:tc><w:tcPr>{properties}</w:tcPr>{self._paragraph(text, 'Table Text', placement)}</w:tc>"
                 start += span
-            return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' * heading}</w:trPr>{xml}</w:tr>"
+            return f"<w:tr><w:trPr><w:cantSplit/>{'<w:tblHeader/>' if heading else ''}</w:trPr>{xml}</w:tr>"
 
         if spanners := table.spanners():
             yield row([(name, span, "center") for name, span in spanners], heading=True)
@@ -165,7 +166,8 @@ class WordFile:
 
 def _placement(side: str, column: int) -> str:
     """Indent words, which would otherwise touch the numbers to their left."""
-    return '<w:ind w:left="180"/>' * (side == "left" and column > 0) + f'<w:jc w:val="{side}"/>'
+    indent = '<w:ind w:left="180"/>' if side == "left" and column > 0 else ""
+    return f'{indent}<w:jc w:val="{side}"/>'
 
 
 def _runs(text: str) -> str:

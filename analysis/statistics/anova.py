@@ -28,7 +28,8 @@ def repeated_measures(cells: Floats, factors: Sequence[str]) -> pd.DataFrame:
             residual = scores - scores.mean(axis=0)
             spread = residual.T @ residual
             explained, error = people * np.sum(scores.mean(axis=0) ** 2), np.trace(spread)
-            error *= error > 1e-20
+            if error <= 1e-20:
+                error = 0.0
             df1, df2 = scores.shape[1], scores.shape[1] * (people - 1)
             f_ratio = float(ratio(explained / df1, error / df2))
             epsilon = float(ratio(error**2, df1 * np.sum(spread**2)))
@@ -42,7 +43,7 @@ def repeated_measures(cells: Floats, factors: Sequence[str]) -> pd.DataFrame:
                     "epsilon": epsilon,
                     "p_corrected": special.fdtrc(epsilon * df1, epsilon * df2, f_ratio),
                     "partial_eta_squared": f_ratio * df1 / (f_ratio * df1 + df2),
-                    "generalized_eta_squared": float(ratio(explained, (explained + all_error) * (error > 0))),
+                    "generalized_eta_squared": explained / (explained + all_error) if error else np.nan,
                 }
             )
     return pd.DataFrame(rows)

@@ -86,7 +86,7 @@ def resample(groups: Iterable[Booleans], count: int, random: np.random.Generator
     """
     members = list(groups)
     enough = min(group.sum() for group in members) >= FEWEST_TO_RESAMPLE
-    times = np.zeros((count * enough, len(members[0])))
+    times = np.zeros((count if enough else 0, len(members[0])))
     for group in members:
         size = group.sum()
         stretch = np.sqrt(ratio(size, size - 1)) * special.stdtrit(size - 1, 0.975) / Z

@@ -1,16 +1,19 @@
 """One task's trials, as a table and as the arrays that models and summaries read."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ...experiment.tasks import TASKS
 from ...models.arrays import Booleans
 from ...models.encoding import encode
+from ...models.responses import is_rated
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import CITY_W, STUDY, TASK_FIELDS, TASKS
+from ...stimuli.trial import STUDY
 from ..fitting.people import Responses
 
 
@@ -20,6 +23,13 @@ class Sample:
 
     task: str
     trials: pd.DataFrame
+    # Response parameters that the task holds for every model.
+    held: Mapping[str, float] = field(default_factory=dict)
+
+    @property
+    def kind(self) -> str:
+        """Return the name that models know the task by."""
+        return TASKS[self.task].modelled_as
 
     @cached_property
     def person(self) -> Any:
@@ -41,26 +51,26 @@ class Sample:
     @cached_property
     def responses(self) -> Responses:
         """Return the encoded trials and what was answered on them."""
-        columns = {name: self.trials[name].to_numpy(object) for name in ("phase", *TASK_FIELDS[self.task])}
+        columns = {name: self.trials[name].to_numpy(object) for name in ("phase", *TASKS[self.task].fields)}
         self._check_study_rows(columns["phase"] == STUDY)
         try:
-            data = encode(self.task, columns | {"person": self.person})
+            data = encode(self.kind, columns | {"person": self.person})
         except CitywError as error:
             files = self.trials["file"].dropna().unique()
             raise CitywError(f"{files[0] if len(files) == 1 else self.task}: {error}") from None
         response = self.trials["response"]
-        if self.task == CITY_W:
+        if is_rated(self.kind):
             scores = response.to_numpy(float, na_value=0) / 100
         else:
             scores = (response.to_numpy(object, na_value="") == columns["correct_response"]).astype(float)
         weight = (response.notna().to_numpy()[data.rows] & (data.rows >= 0)).astype(float)
-        return Responses(self.task, data, scores[data.rows] * weight, weight)
+        return Responses(self.kind, data, scores[data.rows] * weight, weight, self.held)
 
     def _check_study_rows(self, is_study: Booleans) -> None:
         """Refuse test trials whose study trials were left out: the models would learn nothing, and say so nowhere."""
         block = self.trials["block"].to_numpy()
         lacking = ~is_study & (np.bincount(self.person, is_study) == 0)[self.person]
-        if self.task == CITY_W:
+        if is_rated(self.kind):
             lacking &= block > 0
             lacking[1:] |= ~is_study[1:] & ~is_study[:-1] & (np.diff(block) > 0) & (np.diff(self.person) == 0)
         if lacking.any():
@@ -78,15 +88,8 @@ class Sample:
 
     def only(self, people: Booleans) -> "Sample":
         """Return the sample of some of the participants."""
-        return self if people.all() else Sample(self.task, self.trials[people[self.person]])
+        return self if people.all() else replace(self, trials=self.trials[people[self.person]])
 
     def answers(self) -> Any:
         """Return how many responses each participant gave."""
         return np.bincount(self.person, self.trials["response"].notna()).astype(int)
-
-
-def samples(trials: pd.DataFrame) -> list[Sample]:
-    """Split tidy trials by task. Each part's index is its rows' positions in `trials`."""
-    ordered = trials.reset_index(drop=True).sort_values(["participant", "trial"], kind="stable")
-    parts = dict(list(ordered.groupby("task", sort=False)))
-    return [Sample(task, parts[task]) for task in TASKS if task in parts]

@@ -1,7 +1,7 @@
-"""What the analysis asks of each task."""
+"""What the analysis computes from one sample of a task."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,9 +13,17 @@ from ...stimuli.published import OBSERVED
 from ..fitting.group import Cells, GroupFit, fit_group
 from ..fitting.population import PopulationFit
 from ..fitting.ranking import Ranking
+from ..statistics.stacking import Tables
 from .sample import Sample
 
-Tables = dict[str, pd.DataFrame]
+
+class StudySequence(NamedTuple):
+    """What one person studied, in order."""
+
+    about: str  # which condition or part of the task it is
+    items: Integers  # (trials, attributes)
+    labels: Integers | None = None  # None without feedback
+    start: Integers | None = None  # what is known beforehand, as items
 
 
 class Summary:
@@ -50,10 +58,18 @@ class Summary:
         return []
 
     def tables(
-        self, models: Mapping[str, Model], group: Mapping[str, GroupFit], own: Mapping[str, Floats], seed: int
+        self,
+        models: Mapping[str, Model],
+        group: Mapping[str, GroupFit],
+        expected: Mapping[str, Floats],
+        seed: int,
     ) -> Tables:
         """Return the task's tables, given each model's group fit and its predictions from each person's own fit."""
         raise NotImplementedError
+
+    def study_sequence(self, couplet: str | None) -> StudySequence | None:
+        """Return what the sample's one person studied, if the task has such a thing."""
+        return None
 
     def measures(self) -> dict[str, Any]:
         """Return each measure of a person, with a value for each."""
@@ -79,18 +95,6 @@ def pattern_rows(
         {"pattern": name, "measure": measure, "source": source, "value": value, "result": result}
         for source, value, result in zip(values.index, values, verdicts, strict=True)
     ]
-
-
-def stack(parts: list[dict[str, Any]]) -> pd.DataFrame:
-    """Return a table from groups of columns, each of arrays or single values that broadcast together."""
-    shapes = [np.broadcast_shapes(*map(np.shape, part.values())) for part in parts]
-    return pd.concat(
-        [
-            pd.DataFrame({name: np.broadcast_to(value, shape).ravel() for name, value in part.items()})
-            for part, shape in zip(parts, shapes, strict=True)
-        ],
-        ignore_index=True,
-    )
 
 
 def cell_sums(values: Floats, cell: Integers, share: Floats, cells: int) -> Floats:

@@ -1,27 +1,52 @@
 """One task's part of an analysis, as the tables, figures and sentences read it."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ...experiment.settings import section_name
+from ...experiment.settings import Settings
+from ...experiment.tasks import TASKS
 from ...stimuli.published import OBSERVED
-from ...stimuli.trial import TASK_TITLES
+from ...stimuli.trial import STUDY, TEST
 from ..display.names import source_title
-from ..display.text import clean
-from ..pipeline.exclusions import INCLUDED
+from ..display.text import clean, italic
 
-if TYPE_CHECKING:
-    from ..report.analysis import Analysis
+INCLUDED, EXCLUDED, LEFT_OUT = STATUSES = ("included", "excluded", "left out")
+
+
+class Walkthrough(NamedTuple):
+    """SUSTAIN's clusters and attention on one participant's study trials."""
+
+    participant: str
+    about: str
+    history: pd.DataFrame
+
+
+@dataclass(frozen=True, repr=False)
+class Computed:
+    """Everything that an analysis computed, and what from. `cityw.Analysis` describes the fields."""
+
+    tables: dict[str, pd.DataFrame]
+    trials: pd.DataFrame
+    labels: dict[str, tuple[str, ...]]
+    titles: dict[str, str]
+    notes: list[str]
+    settings: Settings
+    sessions: dict[tuple[str, str], dict[str, Any]]
+    files: list[str]
+    seed: int
+    walkthroughs: dict[str, Walkthrough]
 
 
 class TaskView:
     """`view["anova"]` is the task's rows of that table, and is empty where there are none."""
 
-    def __init__(self, analysis: "Analysis", task: str) -> None:
+    def __init__(self, analysis: Computed, task: str) -> None:
         self.analysis, self.task = analysis, task
-        self.title, self.labels = TASK_TITLES[task], analysis.labels.get(task, ())
+        self.title, self.labels = TASKS[task].title, analysis.labels.get(task, ())
         self._rows: dict[str, pd.DataFrame] = {}
 
     def __getitem__(self, name: str) -> pd.DataFrame:
@@ -77,13 +102,41 @@ class TaskView:
     @cached_property
     def design(self) -> dict[str, Any]:
         """The task's settings as they were run, or nothing where that is not known."""
-        designs = [each["settings"].get(section_name(self.task), {}) for each in self.sidecars]
+        designs = [each["settings"].get(TASKS[self.task].section, {}) for each in self.sidecars]
         first = designs[0] if designs else {}
         return {
             name: value for name, value in first.items() if all(each.get(name) == value for each in designs)
         }
 
+    @property
+    def phases(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Their study trials, and their test trials."""
+        return self.trials[self.trials["phase"] == STUDY], self.trials[self.trials["phase"] == TEST]
 
-def task_views(analysis: "Analysis") -> list[TaskView]:
+    @property
+    def about_intervals(self) -> str:
+        """A sentence on where the observed intervals come from."""
+        alone, ways = self.included["condition"].value_counts(dropna=False) == 1, []
+        if not alone.all():
+            ways.append(f"are {italic('t')} intervals over participants")
+        if alone.any():
+            ways.append("come, for a single participant, from their own trials")
+        return f"Observed intervals {', or '.join(ways)}."
+
+    def pace(self, what: str) -> Iterator[str]:
+        """Yield a sentence on how long each timed trial lasted, if that is known."""
+        exposures = (
+            [self.design["exposure"]]
+            if "exposure" in self.design
+            else self.trials["exposure"].dropna().unique()
+        )
+        if len(exposures) == 1:
+            gap = (
+                f", followed by a blank screen for {self.design['gap']:g} s" if self.design.get("gap") else ""
+            )
+            yield f"Each {what} was shown for {exposures[0]:g} s{gap}."
+
+
+def task_views(analysis: Computed) -> list[TaskView]:
     """Return a view of each task in which anyone was analysed."""
-    return [view for task in TASK_TITLES if len((view := TaskView(analysis, task)).included)]
+    return [view for task in TASKS if len((view := TaskView(analysis, task)).included)]

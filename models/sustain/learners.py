@@ -59,10 +59,10 @@ def run(
             f"{job.capacity:,} possible clusters of this size are too many to allow for: set max_clusters"
         )
     record = Record(
-        winner=np.zeros((trials, learners * winners), np.int32),
-        output=np.zeros((trials, learners * winners)),
+        winner=np.zeros((trials, learners if winners else 0), np.int32),
+        output=np.zeros((trials, learners if winners else 0)),
         response=np.zeros((trials, learners)),
-        tied=np.zeros((trials, learners * ties), np.int64),
+        tied=np.zeros((trials, learners if ties else 0), np.int64),
         attention=np.zeros((learners, attributes)),
         clusters=np.zeros(learners, np.int64),
     )

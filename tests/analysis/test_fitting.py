@@ -5,7 +5,7 @@ from scipy import optimize, stats
 
 import cityw
 from cityw.analysis.fitting.people import fit_people
-from cityw.analysis.tasks.sample import samples
+from cityw.analysis.tasks import samples
 from cityw.models import MODELS
 
 FIVE = ["bayesian", "linear-operator", "integration", "network", "sustain"]

@@ -6,9 +6,9 @@ from scipy import special, stats
 import cityw
 from cityw.analysis.fitting.draws import Population
 from cityw.analysis.fitting.population import Sampler
-from cityw.analysis.tasks.sample import samples
+from cityw.analysis.tasks import samples
+from cityw.analysis.tasks.animals import ConditionMeans
 from cityw.models import MODELS
-from cityw.models.baselines import ConditionMeans
 from cityw.models.responses import mean_response
 
 

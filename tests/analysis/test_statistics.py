@@ -9,9 +9,9 @@ from cityw.analysis.pipeline import verdict
 from cityw.analysis.statistics.anova import repeated_measures
 from cityw.analysis.statistics.frequencies import model_frequencies
 from cityw.analysis.statistics.intervals import mean_of, pseudo_values, resample, wilson
-from cityw.analysis.summaries import summarise
+from cityw.analysis.tasks import samples, summarise
 from cityw.analysis.tasks.animals.correlations import correlation_tables
-from cityw.analysis.tasks.sample import Sample, samples
+from cityw.analysis.tasks.sample import Sample
 from cityw.analysis.tasks.sort.measures import classify
 from cityw.models import MODELS
 from cityw.stimuli.structures import SORT_ITEMS

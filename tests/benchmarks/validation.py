@@ -11,8 +11,7 @@ import pandas as pd
 
 import cityw
 from cityw.analysis.pipeline.options import models_for
-from cityw.analysis.summaries import summarise
-from cityw.analysis.tasks.sample import samples
+from cityw.analysis.tasks import samples, summarise
 
 
 def optimum(task="city-w", people=200):

@@ -13,7 +13,7 @@ from cityw.analysis.data.timing import session_timing
 from cityw.analysis.pipeline.loading import load
 from cityw.analysis.pipeline.whole_study import analyze
 from cityw.analysis.sharing.export import export
-from cityw.analysis.summaries import person_measures
+from cityw.analysis.tasks import person_measures
 from cityw.experiment.enrolment.scaffold import settings_text
 from cityw.experiment.settings import Exclusions
 from cityw.experiment.storage.columns import COLUMNS

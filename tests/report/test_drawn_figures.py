@@ -10,10 +10,9 @@ from matplotlib.text import Text
 
 import cityw
 from cityw.analysis.display.style import COLUMN, looks, render, styled
-from cityw.analysis.pipeline.inside_sustain import sustain_history
+from cityw.analysis.tasks import samples
 from cityw.analysis.tasks.animals import figures as choices
 from cityw.analysis.tasks.city_w import figures as ratings
-from cityw.analysis.tasks.sample import samples
 from cityw.analysis.tasks.six_types import figures as curves
 from cityw.models.sustain import trace
 

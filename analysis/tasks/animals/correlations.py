@@ -14,8 +14,12 @@ from ....models.arrays import Floats, Integers
 from ....stimuli.published import OBSERVED
 from ....stimuli.structures import ROLES, correlations
 from ...statistics.intervals import difference, mean_of, ratio, wilson, with_interval
+from ...statistics.stacking import Tables, stack
 from ..sample import Sample
-from ..summary import Tables, person_sums, stack
+from ..summary import person_sums
+from .names import (
+    ISOLATING_MINUS_STRUCTURED,
+)
 
 EXP3_CONDITIONS = ("exp3-isolating", "exp3-structured")
 
@@ -37,7 +41,7 @@ def by_correlation(scores: Floats, weight: Floats, tested: Integers) -> tuple[Fl
 
 def correlation_tables(sample: Sample, predicted: Mapping[str, Floats]) -> Tables:
     """Return each person's accuracy for each correlation, and its variance beyond binomial noise."""
-    each, rows, excess = [], [], {}
+    by_person, rows, excess = [], [], {}
     for condition in (name for name in EXP3_CONDITIONS if name in sample.groups):
         members = sample.groups[condition]
         responses = sample.responses.take(members)
@@ -45,7 +49,7 @@ def correlation_tables(sample: Sample, predicted: Mapping[str, Floats]) -> Table
         tested = tested_correlation(data.pairs, condition)
         accuracy, counts = by_correlation(responses.observed, responses.weight, tested)
         who = {"participant": sample.people[["participant"]].to_numpy()[members], "condition": condition}
-        each.append(
+        by_person.append(
             who
             | {"correlation": correlations(condition), "pairs": counts.astype(int)}
             | with_interval("accuracy", accuracy, wilson(accuracy * counts, counts))
@@ -59,7 +63,10 @@ def correlation_tables(sample: Sample, predicted: Mapping[str, Floats]) -> Table
         excess[condition] = mean_of(variance - noise)
         rows.append(
             {"condition": condition, "source": OBSERVED, "participants": np.isfinite(noise).sum()}
-            | {"variance": mean_of(variance + 0 * noise).value, "binomial_noise": mean_of(noise).value}
+            | {
+                "variance": mean_of(variance[np.isfinite(noise)]).value,
+                "binomial_noise": mean_of(noise).value,
+            }
             | excess[condition].columns("excess")
             | excess[condition].test()
         )
@@ -72,10 +79,10 @@ def correlation_tables(sample: Sample, predicted: Mapping[str, Floats]) -> Table
     if len(excess) == len(EXP3_CONDITIONS):
         gap = difference(*excess.values())
         people = sum(row["participants"] for row in rows if row["source"] == OBSERVED)
-        row = {"condition": "isolating - structured", "source": OBSERVED, "participants": people}
+        row = {"condition": ISOLATING_MINUS_STRUCTURED, "source": OBSERVED, "participants": people}
         rows.append(row | gap.columns("excess") | gap.test())
     return (
-        {"correlations_by_participant": stack(each), "correlation_variance": pd.DataFrame(rows)}
+        {"correlations_by_participant": stack(by_person), "correlation_variance": pd.DataFrame(rows)}
         if rows
         else {}
     )

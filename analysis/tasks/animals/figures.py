@@ -1,4 +1,4 @@
-"""The animals' forced choices, and the sort."""
+"""The animals' forced choices."""
 
 import numpy as np
 import pandas as pd
@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ....stimuli.published import OBSERVED
-from ...display.names import Titles, condition_title
+from ...display.names import Titles
 from ...display.panels import (
     error_bars,
     grid,
@@ -19,6 +19,9 @@ from ...display.panels import (
     source_styles,
 )
 from ...display.style import GREY, INK, styled
+from .names import (
+    condition_title,
+)
 
 _MEASURES = {
     "accuracy": ("Accuracy", 0.5),
@@ -88,23 +91,4 @@ def correlations(people: pd.DataFrame) -> Figure:
         panel.set(xlim=(-0.35, 2.35), ylim=(-0.03, 1.03), title=condition_title(str(condition)))
         panel.set_xticks(range(3), ["Best", "Middle", "Worst"])
     label_outside(figure, axes, "Each participant’s three correlations", "Accuracy")
-    return figure
-
-
-@styled()
-def sort_classes(table: pd.DataFrame, titles: Titles = None) -> Figure:
-    """Draw the share of each class of sort. `table` has sort, source and share, and may have its intervals."""
-    sources, classes = in_order(table["source"]), in_order(table["sort"])
-    styles, key = source_styles(sources, titles, linestyle="", markersize=4.5)
-    figure, ((panel,),) = grid(1, key=key, panel_height=1.7, bottom=0.36)
-    reference_line(panel, 0)
-    for n, source in enumerate(sources):
-        part = table[table["source"] == source]
-        x = np.array([classes.index(name) for name in part["sort"]]) + 0.6 * ((n + 0.5) / len(sources) - 0.5)
-        panel.bar(x, part["share"], 0.54 / len(sources), color=styles[source]["color"], alpha=0.22)
-        error_bars(panel, x, part, "share", styles[source]["color"])
-        panel.plot(x, part["share"].to_numpy(), **styles[source])
-    panel.set(ylabel="Share of sorts", ylim=(-0.04, 1.04), xlim=(-0.5, len(classes) - 0.5))
-    names = [name.capitalize().replace(" ", "\n").replace("-", "-\n") for name in classes]
-    panel.set_xticks(range(len(classes)), names)
     return figure

@@ -1,7 +1,7 @@
 """The animals: accuracy, d' and side bias, and the Structured advantage."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -9,16 +9,23 @@ from scipy import special
 
 from ....models import Model
 from ....models.arrays import Floats
+from ....models.encoding import Animals
 from ....stimuli.published import OBSERVED
-from ....stimuli.trial import SIDES
+from ....stimuli.trial import SIDES, STUDY
 from ...fitting.group import Cells, GroupFit, Orders
 from ...statistics.intervals import Z, difference, mean_of, percentiles, ratio, wilson, with_interval
+from ...statistics.stacking import Tables, stack
 from ..sample import Sample
-from ..summary import Summary, Tables, pattern_rows, stack
+from ..summary import StudySequence, Summary, pattern_rows
 from .correlations import correlation_tables
+from .names import (
+    EXPERIMENTS,
+    advantage_pattern,
+    advantage_test,
+    condition_title,
+)
 
 MEASURES = ("accuracy", "sensitivity", "bias")
-EXPERIMENTS = ("exp2", "exp3")
 NOT_MODELLED = "bias is not modelled"
 # A model's Structured advantage counts from here, which is above what trial order alone gives.
 _LEAST_ADVANTAGE = 0.02
@@ -32,7 +39,7 @@ class AnimalsSummary(Summary):
         side = sample.column("correct_response")
         self._sides = np.stack([(side == name) * sample.responses.weight for name in SIDES], axis=-1)
         self._counts = self._sides.sum(axis=1, keepdims=True)
-        self.own = self._measure(sample.responses.observed[:, None])[:, 0]
+        self.personal = self._measure(sample.responses.observed[:, None])[:, 0]
 
     def _rates(self, correct: Floats) -> Floats:
         """Return the rate correct where left and where right is correct, with the log-linear correction."""
@@ -45,7 +52,7 @@ class AnimalsSummary(Summary):
         accuracy = (rates * (self._counts + 1) - 0.5).sum(axis=-1) / self._counts.sum(axis=-1)
         return np.stack([accuracy, (hit - false_alarm) / np.sqrt(2), -(hit + false_alarm) / 2], axis=-1)
 
-    def _own_intervals(self) -> dict[str, Any]:
+    def _personal_intervals(self) -> dict[str, Any]:
         """Return Wilson's interval for accuracy, and the delta method's for d' and c."""
         rates, count = (
             self._rates(self.sample.responses.observed[:, None])[:, 0],
@@ -55,7 +62,7 @@ class AnimalsSummary(Summary):
         margin = (
             Z * np.sqrt(ratio(rates * (1 - rates), self._counts[:, 0] * density**2).sum(axis=1)) * [[-1], [1]]
         )
-        accuracy, sensitivity, bias = self.own.T
+        accuracy, sensitivity, bias = self.personal.T
         return (
             with_interval("accuracy", accuracy, wilson(accuracy * count, count))
             | with_interval("sensitivity", sensitivity, sensitivity + margin / np.sqrt(2))
@@ -65,25 +72,31 @@ class AnimalsSummary(Summary):
     def cells(self, seed: int) -> Cells:
         """Fit each condition's mean accuracy, as Gureckis & Love did, and predict its d'."""
         member = np.array(list(self.sample.groups.values())).T
-        people = np.where(member[:, None], self.own[:, :2, None], np.nan).reshape(len(member), -1)
+        people = np.where(member[:, None], self.personal[:, :2, None], np.nan).reshape(len(member), -1)
 
         def summarise(correct: Floats) -> Floats:
             means = self._measure(correct)[..., :2].transpose(1, 2, 0) @ (member / member.sum(axis=0))
             return np.asarray(means.reshape(correct.shape[1], -1))
 
         fitted = np.repeat([True, False], member.shape[1])
-        return Cells(self.sample.task, people, fitted, Orders(self.sample.responses.data, summarise))
+        return Cells(self.sample.kind, people, fitted, Orders(self.sample.responses.data, summarise))
 
     def tables(
-        self, models: Mapping[str, Model], group: Mapping[str, GroupFit], own: Mapping[str, Floats], seed: int
+        self,
+        models: Mapping[str, Model],
+        group: Mapping[str, GroupFit],
+        expected: Mapping[str, Floats],
+        seed: int,
     ) -> Tables:
         """Return the forced-choice table, the same for each person, and the tests."""
-        groups, intervals = self.sample.groups, self._own_intervals()
+        groups, intervals = self.sample.groups, self._personal_intervals()
         table = []
         for condition, members in groups.items():
             row = {"condition": condition, "source": OBSERVED, "participants": members.sum()}
             for n, name in enumerate(MEASURES):
-                row |= mean_of(self.own[members, n]).columns(name, *((0, 1) if name == "accuracy" else ()))
+                row |= mean_of(self.personal[members, n]).columns(
+                    name, *((0, 1) if name == "accuracy" else ())
+                )
             if members.sum() == 1:
                 row |= {name: column[members][0] for name, column in intervals.items()}
             table.append(row | {"note": ""})
@@ -98,10 +111,10 @@ class AnimalsSummary(Summary):
             table.append(row | with_interval("sensitivity", values[1], ends[:, 1]) | {"note": NOT_MODELLED})
 
         who = {name: self.sample.people[name].to_numpy() for name in ("participant", "condition")}
-        each = [who | {"source": OBSERVED} | intervals | {"note": ""}]
-        for name, correct in own.items():
+        by_person = [who | {"source": OBSERVED} | intervals | {"note": ""}]
+        for name, correct in expected.items():
             fitted = dict(zip(MEASURES[:2], self._measure(correct[:, None])[:, 0].T, strict=False))
-            each.append(who | {"source": name} | fitted | {"note": NOT_MODELLED})
+            by_person.append(who | {"source": name} | fitted | {"note": NOT_MODELLED})
 
         tests = self.tests()
         if tests["p"].isna().any():
@@ -113,18 +126,17 @@ class AnimalsSummary(Summary):
         }
         return {
             "forced_choice": stack(table),
-            "forced_choice_by_participant": stack(each),
+            "forced_choice_by_participant": stack(by_person),
             "forced_choice_tests": tests,
         } | correlation_tables(self.sample, predicted)
 
     def tests(self) -> pd.DataFrame:
         """Test Structured against Isolating in each experiment, and each condition against chance."""
-        accuracy = {condition: self.own[members, 0] for condition, members in self.sample.groups.items()}
+        accuracy = {condition: self.personal[members, 0] for condition, members in self.sample.groups.items()}
         rows = [
-            {"test": f"{name}: structured - isolating"}
-            | advantage(accuracy[f"{name}-structured"], accuracy[f"{name}-isolating"])
-            for name in EXPERIMENTS
-            if {f"{name}-structured", f"{name}-isolating"} <= accuracy.keys()
+            {"test": advantage_test(name)} | advantage(accuracy[structured], accuracy[isolating])
+            for name, (structured, isolating) in EXPERIMENTS.items()
+            if structured in accuracy and isolating in accuracy
         ]
         for condition, values in accuracy.items():
             above = mean_of(values - 0.5)
@@ -135,7 +147,7 @@ class AnimalsSummary(Summary):
 
     def residuals(self, expected: Floats) -> pd.DataFrame:
         """Return the residual accuracy, with a column for each condition."""
-        residual = self.own[:, 0] - self._measure(expected[:, None])[:, 0, 0]
+        residual = self.personal[:, 0] - self._measure(expected[:, None])[:, 0, 0]
         return pd.DataFrame(
             {
                 f"accuracy in {name}": np.where(members, residual, np.nan)
@@ -143,14 +155,21 @@ class AnimalsSummary(Summary):
             }
         )
 
+    def study_sequence(self, couplet: str | None) -> StudySequence:
+        """Return the studied animals."""
+        studied = (self.sample.trials["phase"] == STUDY).sum()
+        about = condition_title(self.sample.people["condition"][0])
+        return StudySequence(about, cast(Animals, self.sample.responses.data).study[0, :studied])
+
     def measures(self) -> dict[str, Any]:
         """Return accuracy, d' and side bias."""
-        return dict(zip(MEASURES, self.own.T, strict=True))
+        return dict(zip(MEASURES, self.personal.T, strict=True))
 
     def headline(self) -> dict[str, float]:
         """Return each condition's accuracy."""
         return {
-            f"accuracy, {name}": self.own[members, 0].mean() for name, members in self.sample.groups.items()
+            f"accuracy, {name}": self.personal[members, 0].mean()
+            for name, members in self.sample.groups.items()
         }
 
     def patterns(self, tables: Tables, expected: Mapping[str, Floats]) -> list[dict[str, Any]]:
@@ -158,13 +177,12 @@ class AnimalsSummary(Summary):
         accuracy = tables["forced_choice"].set_index(["condition", "source"])["accuracy"]
         tests = tables["forced_choice_tests"].set_index("test")
         rows = []
-        for name in EXPERIMENTS:
-            if (test := f"{name}: structured - isolating") in tests.index:
-                gain = accuracy[f"{name}-structured"] - accuracy[f"{name}-isolating"]
-                title = f"Structured advantage, {name}"
+        for name, (structured, isolating) in EXPERIMENTS.items():
+            if (test := advantage_test(name)) in tests.index:
+                gain = accuracy[structured] - accuracy[isolating]
                 low, high = tests["difference_low"][test], tests["difference_high"][test]
                 right = gain.between(max(low, _LEAST_ADVANTAGE), high)
-                rows += pattern_rows(title, "difference in accuracy", gain, low, right)
+                rows += pattern_rows(advantage_pattern(name), "difference in accuracy", gain, low, right)
         return rows
 
 
@@ -173,4 +191,4 @@ def advantage(structured: Floats, isolating: Floats) -> dict[str, Any]:
     gain, people = difference(mean_of(structured), mean_of(isolating)), len(structured) + len(isolating)
     pooled = np.sqrt(ratio(sum(each.var() * len(each) for each in (structured, isolating)), people - 2))
     row = {"method": "Welch's t", "participants": people} | gain.columns("difference") | gain.test()
-    return row | {"cohens_d": float(ratio(gain.value, pooled * np.isfinite(gain.test()["t"])))}
+    return row | {"cohens_d": float(ratio(gain.value, pooled)) if np.isfinite(row["t"]) else np.nan}

@@ -1,1 +1,73 @@
-"""City W."""
+"""City W: ratings after each block of descriptions (Heit, 1995)."""
+
+import numpy as np
+
+from ....experiment.tasks import TASKS
+from ....models.arrays import Values
+from ....models.base import Parameter, Responder
+from ....models.baselines import Baseline, Coin
+from ....models.encoding import CityW, Encoded
+from ....stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
+from ....stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
+from ..base import Contrast, Pattern, PublishedFits, TaskAnalysis
+from . import sentences, tables
+from .measures import CityWSummary
+
+
+class ConstantRating(Coin):
+    """Every question gets the same rating, which the person's offset sets."""
+
+    name = "baseline-constant"
+    title = "Constant-rating baseline"
+
+
+class NoLearning(Baseline):
+    """Every rating is the prior."""
+
+    name = "baseline-prior"
+    title = "No-learning baseline"
+    parameters = (Parameter("q", 0.72, 0, 1),)
+
+    def learn(self, data: CityW, values: Values) -> Responder:
+        """Predict q for a congruent question, and 1 - q for an incongruent one."""
+        return lambda late: np.where(data.congruent, late["q"], 1 - late["q"])
+
+
+ANALYSIS = TaskAnalysis(
+    task=TASKS[CITY_W],
+    summary=CityWSummary,
+    models=("bayesian", "linear-operator", "integration", "network", "sustain"),
+    baselines=(ConstantRating(), NoLearning()),
+    measures={
+        "sensitivity": "the slope of rating (0 to 1) on observed proportion, at category size {}.",
+        "bias": "congruent minus incongruent ratings (0 to 1), at category size {}.",
+    },
+    patterns={
+        "conservatism": Pattern(
+            "conservatism",
+            "Growth",
+            "Conservatism: after the first study block, people’s sensitivity grows less than that of their own "
+            "Bayesian fits.",
+        ),
+        "lasting bias": Pattern("lasting bias", "Bias", "Lasting bias: bias in the last block is above 0."),
+    },
+    tables={
+        "materials": {"couplets": tables.couplets},
+        "opening": {"sensitivity_bias": tables.sensitivity_bias},
+        "published": {"published": tables.beside_published, "published_anova": tables.anova_beside_published},
+        "results": {"anova": tables.anova},
+        "details": {"model_intervals": tables.model_intervals},
+        "people": {"people": tables.people},
+    },
+    exhibits=sentences.exhibits,
+    procedure=sentences.procedure,
+    findings=sentences.findings,
+    group_aim="the cell means in City W (allowing for the ends of the scale and for differences between people)",
+    about_parameters="The fit allows for the ends of the scale, and for differences between people.",
+    about_rivals="The Bayesian model and the linear operator are hard to separate from rivals that mimic them.",
+    published_fits=PublishedFits(
+        tables.HEIT,
+        HEIT_RMSE,
+        {name: values | {"offset": HEIT_OFFSET} for name, values in HEIT_PARAMETERS.items()},
+    ),
+)

@@ -3,23 +3,27 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
 from ....models import Model
 from ....models.arrays import Booleans, Floats
-from ....stimuli.errors import CitywError
+from ....models.encoding import CityW
+from ....models.sustain.ratings import CONGRUENT_PAIRS
+from ....stimuli.errors import CitywError, choose
 from ....stimuli.published import OBSERVED
 from ....stimuli.trial import STUDY
+from ...display.text import clean
 from ...fitting.group import Cells, GroupFit, Orders, fit_group
 from ...fitting.population import PopulationFit, Sampler
 from ...fitting.ranking import Ranking
 from ...statistics.anova import repeated_measures
 from ...statistics.intervals import ALPHA, Estimate, mean_of, percentiles, pseudo_values, ratio, with_interval
+from ...statistics.stacking import Tables, stack
 from ..sample import Sample
-from ..summary import Summary, Tables, cell_sums, pattern_rows, person_sums, stack
+from ..summary import StudySequence, Summary, cell_sums, pattern_rows, person_sums
 
 MEASURES = ("sensitivity", "bias")
 
@@ -60,17 +64,17 @@ class CityWSummary(Summary):
         self._counts = person_sums(self._weight, self._cell, int(np.prod(self.shape)))
         self.means = self._person_means(sample.responses.observed)
         self._lines = line_weights(self.proportions, self._counts.sum(axis=0).reshape(self.shape) > 0)
-        self._own_lines = line_weights(self.proportions, (self._counts > 0).reshape(-1, *self.shape))
+        self._personal_lines = line_weights(self.proportions, (self._counts > 0).reshape(-1, *self.shape))
 
     @cached_property
     def sizes(self) -> Any:
         """Return how many members of each category had been studied at each test block."""
         trials = self.sample.trials
         studied = np.bincount(self.sample.person, trials["phase"] == STUDY).argmax()
-        own = trials[self.sample.person == studied]
-        blocks = own.loc[own["phase"] == STUDY, "block"].to_numpy()
+        longest = trials[self.sample.person == studied]
+        blocks = longest.loc[longest["phase"] == STUDY, "block"].to_numpy()
         sizes = np.round(
-            (blocks <= self.blocks[:, None]).sum(axis=1) / (2 * own["couplet"].nunique())
+            (blocks <= self.blocks[:, None]).sum(axis=1) / (2 * longest["couplet"].nunique())
         ).astype(int)
         if len(set(sizes)) < len(sizes):
             raise CitywError("city-w: the participants differ in how their blocks are numbered")
@@ -96,24 +100,23 @@ class CityWSummary(Summary):
 
     def measure_people(self, ratings: Floats) -> Floats:
         """Turn a rating for each trial into each person's sensitivity and bias, shaped (people, blocks, 2)."""
-        return self._measure(self._person_means(ratings), self._own_lines)
+        return self._measure(self._person_means(ratings), self._personal_lines)
 
     @cached_property
-    def own(self) -> Estimate:
+    def personal(self) -> Estimate:
         """Return each person's sensitivity and bias, with errors from their scatter within cells."""
         fitted = np.take_along_axis(np.nan_to_num(self.means), self._cell, axis=1)
         df = self._weight.sum(axis=1) - (self._counts > 0).sum(axis=1)
         scatter = ratio(((self.sample.responses.observed - fitted) ** 2 * self._weight).sum(axis=1), df)
-        variance = self._measure(ratio(1, self._counts), self._own_lines**2) * scatter[:, None, None]
-        return Estimate(
-            self._measure(self.means, self._own_lines), np.sqrt(variance), (df + 0 * scatter)[:, None, None]
-        )
+        variance = self._measure(ratio(1, self._counts), self._personal_lines**2) * scatter[:, None, None]
+        df = np.where(df > 0, df, np.nan)[:, None, None]
+        return Estimate(self._measure(self.means, self._personal_lines), np.sqrt(variance), df)
 
     @cached_property
     def group(self) -> Estimate:
         """Return the sensitivity and bias of the group's cell means, shaped (blocks, 2)."""
         if len(self.means) == 1:
-            return Estimate(*(part[0] for part in self.own))
+            return Estimate(*(part[0] for part in self.personal))
         pseudo = pseudo_values(self.means)
         lone = self._measure(((self._counts > 0).sum(axis=0) == 1).astype(float), self._lines**2) > 0
         spread = mean_of(self._measure(pseudo, self._lines))
@@ -124,9 +127,9 @@ class CityWSummary(Summary):
         """Heit's method: every cell mean, with q tied to the first block where that came before any study."""
         counts = self._counts * (self._counts > 0).sum(axis=0)
         share = np.nan_to_num(ratio(self._weight, np.take_along_axis(counts, self._cell, axis=1)))
-        first_bias = self._lines[0, 1] * (1 if self.sizes[0] == 0 else np.nan)
+        first_bias = self._lines[0, 1] if self.sizes[0] == 0 else np.full_like(self._lines[0, 1], np.nan)
         return Cells(
-            self.sample.task,
+            self.sample.kind,
             self.means,
             np.ones(counts.shape[1], bool),
             Orders(
@@ -156,7 +159,11 @@ class CityWSummary(Summary):
         return replace(fit, predicted=fit.predicted + shift, replicates=fit.replicates + shift)
 
     def tables(
-        self, models: Mapping[str, Model], group: Mapping[str, GroupFit], own: Mapping[str, Floats], seed: int
+        self,
+        models: Mapping[str, Model],
+        group: Mapping[str, GroupFit],
+        expected: Mapping[str, Floats],
+        seed: int,
     ) -> Tables:
         """Return Table 2, Figure 1's points, the same for each person, and the ANOVA."""
         keys = self.cell_keys
@@ -175,12 +182,12 @@ class CityWSummary(Summary):
             )
 
         who = {"participant": self.sample.people[["participant"]].to_numpy(), "category_size": self.sizes}
-        each = [who | {"source": OBSERVED} | _split(self.own.columns("value"))]
-        for name, ratings in own.items():
-            each.append(who | {"source": name} | _split({"value": self.measure_people(ratings)}))
+        by_person = [who | {"source": OBSERVED} | _split(self.personal.columns("value"))]
+        for name, ratings in expected.items():
+            by_person.append(who | {"source": name} | _split({"value": self.measure_people(ratings)}))
         return {
             "sensitivity_bias": stack(table),
-            "sensitivity_bias_by_participant": stack(each),
+            "sensitivity_bias_by_participant": stack(by_person),
             "cell_means": stack(points)[np.tile(self._counts.any(axis=0), len(points))],
             "anova": self.anova(),
         }
@@ -207,7 +214,7 @@ class CityWSummary(Summary):
     def measures(self) -> dict[str, Any]:
         """Return sensitivity and bias at each category size."""
         return {
-            f"{name}_{size}": self.own.value[:, block, n]
+            f"{name}_{size}": self.personal.value[:, block, n]
             for n, name in enumerate(MEASURES)
             for block, size in enumerate(self.sizes)
         }
@@ -218,7 +225,7 @@ class CityWSummary(Summary):
 
     def residuals(self, expected: Floats) -> pd.DataFrame:
         """Return the residual sensitivity and bias at each category size."""
-        residual = self.own.value - self.measure_people(expected)
+        residual = self.personal.value - self.measure_people(expected)
         return pd.DataFrame(
             {
                 f"{name} at category size {size}": residual[:, block, n]
@@ -232,7 +239,7 @@ class CityWSummary(Summary):
 
         A model is right if people's departures from their own fits of it average 0, within the 95% interval.
         """
-        measured = {OBSERVED: self.own.value} | {
+        measured = {OBSERVED: self.personal.value} | {
             name: self.measure_people(each) for name, each in expected.items()
         }
         first = min(int(np.sum(self.sizes == 0)), len(self.sizes) - 1)
@@ -254,6 +261,14 @@ class CityWSummary(Summary):
                 name, measure, values.mean(), margins[name], pd.Series(departure >= ALPHA, values.columns)
             )
         return rows
+
+    def study_sequence(self, couplet: str | None) -> StudySequence:
+        """Each couplet has a network of its own, which starts with clusters on the congruent pairs."""
+        names, data = sorted(set(self.sample.trials["couplet"])), cast(CityW, self.sample.responses.data)
+        network = names.index(choose("couplet", couplet, names)) if couplet else 0
+        studied = data.labels[0, network] >= 0
+        about = f"the couplet “{clean(names[network])}”"
+        return StudySequence(about, data.items[0, network, studied], start=CONGRUENT_PAIRS)
 
     def answers(self, ranking: Ranking) -> list[str]:
         """The design asks two things of Heit's four models, which are their four combinations."""

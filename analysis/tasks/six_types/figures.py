@@ -9,10 +9,10 @@ from matplotlib.ticker import MaxNLocator
 
 from ....stimuli.published import OBSERVED
 from ....stimuli.structures import SIX_TYPES_LABELS
-from ...display.names import Titles, condition_title, source_title
+from ...display.names import Titles, source_title
 from ...display.panels import band, grid, in_order, label_outside, source_styles, wrapped
 from ...display.style import BLUE, GREEN, INK, ORANGE, PURPLE, SKY, VERMILION, styled
-from .measures import BLOCK
+from .measures import BLOCK, spell
 
 _TYPES: dict[str, dict[str, Any]] = {
     name: {"color": colour, "marker": marker, "markersize": 2.6, "linewidth": 0.9}
@@ -26,7 +26,7 @@ _TYPES: dict[str, dict[str, Any]] = {
 def learning_curves(table: pd.DataFrame, titles: Titles = None) -> Figure:
     """Draw the types together, in a panel for each source. `table` has condition, block, source and error."""
     sources = in_order(table["source"])
-    key = {condition_title(name): _TYPES[name] for name in in_order(table["condition"])}
+    key = {spell(name): _TYPES[name] for name in in_order(table["condition"])}
     figure, axes = grid(len(sources), key=key, panel_height=1.25, top=0.18, gap=(0, 0.26))
     for panel, source in zip(axes[:, 0], sources, strict=True):
         panel.set_title(wrapped(source_title(source, titles), 3.2, 1))
@@ -47,7 +47,7 @@ def learning_curves_by_type(table: pd.DataFrame, titles: Titles = None) -> Figur
         -(-len(conditions) // columns), columns, key=key, panel_height=1.1, top=0.18, gap=(0.12, 0.28)
     )
     for panel, condition in zip_longest(axes.flat, conditions):
-        panel.set(visible=bool(condition), title=condition_title(condition or ""))
+        panel.set(visible=bool(condition), title=spell(condition or ""))
         for source, part in table[table["condition"] == condition].groupby("source", sort=False):
             if source == OBSERVED:
                 band(panel, part["block"].to_numpy(), part, "error", INK)

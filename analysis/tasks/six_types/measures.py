@@ -1,7 +1,8 @@
 """The six types: learning curves in blocks of 16 trials."""
 
+import re
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -13,10 +14,12 @@ from ....models.encoding import SixTypes, item_codes
 from ....stimuli.published import OBSERVED
 from ....stimuli.structures import SIX_TYPES_ITEMS, SIX_TYPES_LABELS
 from ....stimuli.trial import LABELS
+from ...display.text import clean
 from ...fitting.group import Cells, GroupFit, Orders
 from ...statistics.intervals import mean_of, percentiles, ratio, with_interval
+from ...statistics.stacking import Tables, stack
 from ..sample import Sample
-from ..summary import Summary, Tables, person_sums, stack
+from ..summary import StudySequence, Summary, person_sums
 
 BLOCK = 16
 # The published curves, and the 32 passes that SUSTAIN's authors simulated, end here.
@@ -61,7 +64,7 @@ class SixTypesSummary(Summary):
         self.learned = run >= (early[early > 0].min() if early.any() else _CRITERION_RUN)
         # If the longest session ended at criterion, the task could have gone on, and so do the curves.
         open_ended = self.learned[self.lengths == self.lengths.max()].all()
-        self.blocks = max(int(block.max()) + 1, FITTED_BLOCKS * int(open_ended))
+        self.blocks = max(int(block.max()) + 1, FITTED_BLOCKS if open_ended else 0)
         self.errors = (responses.weight - responses.observed).sum(axis=1)
         answered = person_sums(responses.weight, block, self.blocks)
         skipped = (BLOCK - person_sums(shown.astype(float), block, self.blocks)) * self.learned[:, None]
@@ -90,10 +93,14 @@ class SixTypesSummary(Summary):
         fitted = np.tile(np.arange(self.blocks) < blocks, len(groups))
         more = orders(_FINISH, blocks), orders(_REPORT, self.blocks)
         search, few = orders(_SEARCH, blocks), orders(_SCREEN, blocks)
-        return Cells(self.sample.task, people, fitted, search, more_orders=more, few_orders=few)
+        return Cells(self.sample.kind, people, fitted, search, more_orders=more, few_orders=few)
 
     def tables(
-        self, models: Mapping[str, Model], group: Mapping[str, GroupFit], own: Mapping[str, Floats], seed: int
+        self,
+        models: Mapping[str, Model],
+        group: Mapping[str, GroupFit],
+        expected: Mapping[str, Floats],
+        seed: int,
     ) -> Tables:
         """Return the group's curves beside the models', and each person's."""
         groups, blocks = self.sample.groups, np.arange(1, self.blocks + 1)
@@ -130,6 +137,11 @@ class SixTypesSummary(Summary):
                 )
         return pd.DataFrame(columns)
 
+    def study_sequence(self, couplet: str | None) -> StudySequence:
+        """Return the items with their feedback."""
+        data = cast(SixTypes, self.sample.responses.data)
+        return StudySequence(spell(self.sample.people["condition"][0]), data.items[0], data.labels[0])
+
     def measures(self) -> dict[str, Any]:
         """Return the trials taken, the errors made, and 1 where the criterion was reached."""
         return {
@@ -144,3 +156,9 @@ class SixTypesSummary(Summary):
             f"mean error, {name}": float(mean_of(mean_of(self.curves[members, :FITTED_BLOCKS]).value).value)
             for name, members in self.sample.groups.items()
         }
+
+
+def spell(text: str) -> str:
+    """Spell out the types in a text: "type-4" is "Type IV"."""
+    numerals = ("I", "II", "III", "IV", "V", "VI")
+    return re.sub(r"type-([1-6])", lambda match: f"Type {numerals[int(match[1]) - 1]}", clean(text))

@@ -1,1 +1,34 @@
-"""The sort."""
+"""The sort: ten animals into two piles (Medin, Wattenmaker & Hampson, 1987)."""
+
+import numpy as np
+
+from ....experiment.tasks import TASKS
+from ....models.arrays import Values
+from ....models.base import Parameter, Responder
+from ....models.baselines import Baseline, Coin
+from ....models.encoding import CityW, Encoded
+from ....stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
+from ....stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
+from ..base import Contrast, Pattern, PublishedFits, TaskAnalysis
+from . import sentences, tables
+from .measures import SortSummary
+
+ANALYSIS = TaskAnalysis(
+    task=TASKS[SORT],
+    summary=SortSummary,
+    models=("sustain",),
+    measures={
+        "uneven": "1 if the piles differ in size, else 0.",
+        "one_dimensional": "1 if one attribute decides the piles, else 0.",
+        "family_resemblance": "1 if the piles are the two families, else 0.",
+        "other": "1 for any other sort, else 0.",
+    },
+    tables={
+        "opening": {"classes": tables.sort_classes},
+        "published": {"published": tables.beside_published},
+        "people": {"people": tables.people},
+    },
+    exhibits=sentences.exhibits,
+    procedure=sentences.procedure,
+    findings=sentences.findings,
+)

@@ -12,8 +12,9 @@ from ....stimuli.published import OBSERVED
 from ....stimuli.structures import SORT_FAMILIES, SORT_ITEMS
 from ...fitting.group import GroupFit
 from ...statistics.intervals import wilson, with_interval
+from ...statistics.stacking import Tables, stack
 from ..sample import Sample
-from ..summary import Summary, Tables, stack
+from ..summary import Summary
 
 ONE_DIMENSIONAL = "one-dimensional"
 CLASSES = ("uneven", ONE_DIMENSIONAL, "family resemblance", "other")
@@ -45,14 +46,18 @@ class SortSummary(Summary):
         self.classes = classify(piles)
 
     def tables(
-        self, models: Mapping[str, Model], group: Mapping[str, GroupFit], own: Mapping[str, Floats], seed: int
+        self,
+        models: Mapping[str, Model],
+        group: Mapping[str, GroupFit],
+        expected: Mapping[str, Floats],
+        seed: int,
     ) -> Tables:
         """Return the share of each class, and each person's class."""
         sorts = {OBSERVED: self.classes}
         for name, model in models.items():
             random = np.random.default_rng(seed)
             sorts[name] = classify(
-                model.sort(model.population(self.sample.task, {}, 0, _LEARNERS, random), random)
+                model.sort(model.population(self.sample.kind, {}, 0, _LEARNERS, random), random)
             )
         rows = []
         for source, classes in sorts.items():

@@ -1,6 +1,7 @@
 """SUSTAIN's clusters and attention over trials."""
 
 import textwrap
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -9,18 +10,15 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ...stimuli.structures import ROLES
-from ..display.panels import grid
-from ..display.style import BLUE, GREEN, INK, ORANGE, PURPLE, SKY, VERMILION, styled
+from .panels import grid
+from .style import BLUE, GREEN, INK, ORANGE, PURPLE, SKY, VERMILION, styled
 
-# A history has a column of this name, followed by the role, for each attribute.
-ATTENTION = "attention_"
 _COLOURS = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, INK)
 
 
 @styled()
 def draw_history(history: pd.DataFrame) -> Figure:
-    """Draw a table from `sustain_history`."""
+    """Draw a table with study_trial, cluster, recruited, and the attention to each role."""
     wins: dict[str, Any] = {"color": INK, "marker": "|", "markersize": 4, "linestyle": ""}
     new: dict[str, Any] = {"color": VERMILION, "marker": "o", "markersize": 4, "linestyle": ""}
     figure, ((clusters,), (attention,)) = grid(
@@ -32,7 +30,7 @@ def draw_history(history: pd.DataFrame) -> Figure:
     clusters.set(ylabel="Cluster", ylim=(0.4, cluster.max() + 0.6))
     clusters.yaxis.set_major_locator(MaxNLocator(8, integer=True, min_n_ticks=1))
     clusters.tick_params(labelbottom=False)
-    _draw_attention(attention, history.filter(like=ATTENTION))
+    _draw_attention(attention, history.filter(like="attention_"))
     attention.set(xlabel="Study trial", ylabel="Attention (λ)")
     attention.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))
     for panel in (clusters, attention):
@@ -49,6 +47,6 @@ def _draw_attention(panel: Axes, attention: pd.DataFrame) -> None:
     apart = np.flatnonzero(-np.diff(values[order, -1]) > 0.1 * np.ptp(values)) + 1
     for group, colour in zip(np.split(order, apart), _COLOURS, strict=False):
         panel.plot(values[group].T, color=colour, linewidth=1.1 if len(group) < 3 else 0.6)
-        label = textwrap.fill(", ".join(ROLES[n] for n in sorted(group)), 8)
+        label = textwrap.fill(", ".join(ascii_uppercase[n] for n in sorted(group)), 8)
         place = 1.02, values[group, -1].mean()
         panel.text(*place, label, transform=panel.get_yaxis_transform(), va="center", color=colour, size=7)

@@ -1,0 +1,124 @@
+"""What the report says about the animals."""
+
+from collections.abc import Iterable, Iterator
+
+from ...display.exhibit import Exhibit
+from ...display.names import D_PRIME
+from ...display.prose import Paragraph, Row, direction, estimate, span, t_statement
+from ...display.text import (
+    counted,
+    is_missing,
+    italic,
+    number,
+    proportion,
+    thousandths,
+)
+from ..view import TaskView
+from .names import (
+    EXPERIMENTS,
+    ISOLATING_MINUS_STRUCTURED,
+    advantage_test,
+    condition_title,
+    experiment_title,
+)
+
+
+def procedure(view: TaskView) -> Iterable[str]:
+    """Yield the sentences of the Method section."""
+    (study, test), design = view.phases, view.design
+    if design:
+        yield (
+            "The task was modelled on Billman and Knutson’s (1996) Experiments 2 and 3, as Gureckis and Love (2002) "
+            "describe them, with drawings of animals."
+        )
+    yield (
+        "Items had seven attributes of three values each, and the conditions differed in which attributes "
+        "were correlated."
+    )
+    if design.get("random_roles"):
+        yield "Attributes were assigned to their roles at random for each participant."
+    if design.get("orthogonal") and design["items"] == 27:
+        yield "No other pair of attributes was correlated."
+    passes = (
+        f", in {counted(design['passes'], 'shuffled pass', 'shuffled passes')} through {design['items']} items"
+        if design
+        else ""
+    )
+    yield f"There were {span(study.groupby('participant').size(), 'study trial')}{passes}."
+    yield from view.pace("study item")
+    hidden = span(test["left"].drop_duplicates().str.count(r"\?"), "attribute")
+    yield (
+        f"The test had {span(test.groupby('participant').size(), 'forced choice')} between two items, with "
+        f"{hidden} hidden."
+    )
+    if design:
+        yield "One item of each pair kept a studied correlation, and the other broke it."
+    if design.get("novel"):
+        yield "The correct item’s visible values matched no studied item."
+
+
+def findings(view: TaskView) -> Iterator[Paragraph]:
+    """Yield the paragraphs of the Results section."""
+    tests = {row["test"]: row for row in view["forced_choice_tests"].to_dict("records")}
+    sentences = []
+    for row in view.observed("forced_choice").to_dict("records"):
+        test = tests[f"{row['condition']} - chance"]
+        sentences.append(
+            f"In {condition_title(row['condition'])}, {D_PRIME} was {number(row['sensitivity'])} and accuracy was "
+            f"{estimate(row, 'accuracy', proportion)}"
+            + (
+                "; a test against chance could not be run."
+                if is_missing(test["p"])
+                else f", {direction(test, 'above', 'below', 'not significantly different from')} chance, {t_statement(test)}."
+            )
+        )
+    yield Paragraph(" ".join(sentences), ("animals_forced_choice", "animals_published", "forced_choice"))
+    compared = [name for name in EXPERIMENTS if advantage_test(name) in tests]
+    if advantages := [_advantage(experiment_title(name), tests[advantage_test(name)]) for name in compared]:
+        yield Paragraph(" ".join(advantages), ("animals_tests",))
+    if len(view["correlation_variance"]):
+        excesses = [_excess(row) for row in view.observed("correlation_variance").to_dict("records")]
+        lead = (
+            "For Experiment 3, we computed the variance of each participant’s accuracy over the three "
+            "correlations, less binomial noise."
+        )
+        yield Paragraph(" ".join([lead, *excesses]), ("animals_correlation_variance", "correlations"))
+
+
+def _advantage(experiment: str, row: Row) -> str:
+    if is_missing(row["p"]):
+        return f"The conditions of {experiment} could not be compared."
+    verb = direction(row, "was higher than", "was lower than", "did not differ significantly from")
+    return (
+        f"In {experiment}, Structured accuracy {verb} Isolating accuracy, with a difference of "
+        f"{estimate(row, 'difference', proportion)}, Welch’s {t_statement(row)}, {italic('d')} = {number(row['cohens_d'])}."
+    )
+
+
+def _excess(row: Row) -> str:
+    subject = (
+        "The difference, Isolating minus Structured,"
+        if row["condition"] == ISOLATING_MINUS_STRUCTURED
+        else f"In {condition_title(row['condition'])}, this excess"
+    )
+    return f"{subject} was {estimate(row, 'excess', thousandths)}{'' if is_missing(row['p']) else ', ' + t_statement(row)}."
+
+
+def exhibits(view: TaskView) -> Iterator[Exhibit]:
+    """Describe the task's figures. Matplotlib is slow to import, so that waits until they are wanted."""
+    from . import figures
+
+    table = view["forced_choice"]
+    yield Exhibit(
+        "forced_choice", "results", "Forced choices in each condition",
+        f"Grey points are participants, and bars are 95% confidence intervals. The horizontal lines mark chance "
+        f"accuracy, a {D_PRIME} of 0, and no side bias. Side bias ({italic('c')}) is not modelled.",
+        lambda: figures.forced_choice(table, view["forced_choice_by_participant"], view.analysis.titles),
+    )  # fmt: skip
+    if len(people := view["correlations_by_participant"]):
+        yield Exhibit(
+            "correlations", "results", "Accuracy on each of Experiment 3’s correlations",
+            "Each participant’s correlations are ordered by their own accuracy, so chance alone gives the lines "
+            "some slope. SUSTAIN predicts a further slope in the Isolating condition only.",
+            lambda: figures.correlations(people),
+        )  # fmt: skip

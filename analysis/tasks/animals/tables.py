@@ -1,0 +1,127 @@
+"""The animals' results as formatted tables."""
+
+import pandas as pd
+
+from ....stimuli import published
+from ....stimuli.published import OBSERVED
+from ...display.names import D_PRIME, THIS_STUDY
+from ...display.table import Column, Table, estimates, interval, intervals, numbers, t_columns, words
+from ...display.text import (
+    MISSING,
+    italic,
+    proportion,
+    thousandths,
+    whole,
+)
+from ..view import TaskView
+from .names import (
+    condition_title,
+)
+
+
+def choice_columns(rows: pd.DataFrame) -> list[Column]:
+    """Return accuracy, d' and side bias."""
+    bias = Column(
+        "95% CI",
+        [
+            interval(low, high) if source == OBSERVED else "not modelled"
+            for source, low, high in zip(rows["source"], rows["bias_low"], rows["bias_high"], strict=True)
+        ],
+        f"Bias, {italic('c')}",
+    )
+    return [
+        *estimates(rows, "accuracy", "Accuracy"),
+        *estimates(rows, "sensitivity", f"Sensitivity, {D_PRIME}"),
+        numbers("Est.", rows["bias"], spanner=bias.spanner),
+        bias,
+    ]
+
+
+def forced_choice(view: TaskView) -> Table:
+    """The people and the models in each condition."""
+    rows = view["forced_choice"].sort_values("condition", kind="stable")
+    sections = [
+        f"{condition_title(name)} ({italic('n')} = {count})"
+        for name, count in zip(rows["condition"], rows["participants"], strict=True)
+    ]
+    note = (
+        f"Each measure is computed for each person, {D_PRIME} and {italic('c')} with the log-linear correction, and "
+        f"then averaged. A positive {italic('c')} is a preference for the right. Side bias is not modelled. Each "
+        "model has one set of parameters for all conditions, and any interval is from a bootstrap. "
+        f"{view.about_intervals}"
+    )
+    columns = [words("Source", map(view.name, rows["source"])), *choice_columns(rows)]
+    return Table("Forced-choice accuracy, sensitivity and bias", columns, note, sections, "forced_choice")
+
+
+def choice_tests(view: TaskView) -> Table | None:
+    """Structured against Isolating, and each condition against chance."""
+    rows = view["forced_choice_tests"]
+    if rows["t"].isna().all():
+        return None
+    columns = [
+        words("Comparison", map(condition_title, rows["test"])),
+        numbers(italic("n"), rows["participants"], whole),
+        numbers("Est.", rows["difference"], proportion, "Difference"),
+        *intervals(rows, "difference", proportion, "Difference"),
+        *t_columns(rows),
+        numbers(italic("d"), rows["cohens_d"]),
+    ]
+    note = (
+        f"Conditions are compared by Welch’s {italic('t')}, and with chance (.50) by a one-sample {italic('t')}. Tests "
+        f"are two-sided, with no correction for their number. {italic('d')} is Cohen’s."
+    )
+    if rows["t"].isna().any():
+        note += f" A dash ({MISSING}) marks a test that cannot be run."
+    return Table("Tests of accuracy", columns, note, source="forced_choice_tests")
+
+
+def correlation_variance(view: TaskView) -> Table | None:
+    """SUSTAIN's two predictions for Experiment 3."""
+    if view["correlation_variance"].empty:
+        return None
+    rows = view["correlation_variance"].sort_values("condition", kind="stable")
+    columns = [
+        words("Source", map(view.name, rows["source"])),
+        numbers("Variance", rows["variance"], thousandths),
+        numbers("Noise", rows["binomial_noise"], thousandths),
+        numbers("Excess", rows["excess"], thousandths),
+        *intervals(rows, "excess", thousandths),
+        *t_columns(rows),
+    ]
+    note = (
+        "The variance of a person’s accuracy over the three correlations, averaged over people. The excess is what "
+        "is left after binomial noise, which the models’ probabilities do not have. SUSTAIN predicts an excess in "
+        "the Isolating condition alone."
+    )
+    sections = list(map(condition_title, rows["condition"]))
+    return Table("Variance over Experiment 3’s correlations", columns, note, sections, "correlation_variance")
+
+
+def people(view: TaskView) -> Table:
+    """Each person's accuracy, d' and side bias."""
+    name = "forced_choice_by_participant"
+    rows = view.observed(name).sort_values("condition", kind="stable")
+    columns = [words("Participant", rows["participant"]), *choice_columns(rows)]
+    return Table(
+        "Each participant’s forced choices", columns, "", list(map(condition_title, rows["condition"])), name
+    )
+
+
+def beside_published(view: TaskView) -> Table:
+    """Accuracy, and Gureckis & Love's Table 2."""
+    people, theirs = view.observed("forced_choice"), published.GURECKIS_LOVE_TABLE_2
+    fitted = view.wide("forced_choice", "condition", "accuracy")["sustain"]
+    columns = [
+        words("Condition", map(condition_title, people["condition"])),
+        numbers(THIS_STUDY, people["accuracy"], proportion, "Participants"),
+        *intervals(people, "accuracy", proportion, "Participants"),
+        numbers("Published", people["condition"].map(theirs[OBSERVED]), proportion, "Participants"),
+        numbers(THIS_STUDY, fitted, proportion, "SUSTAIN"),
+        numbers("Published", people["condition"].map(theirs["sustain"]), proportion, "SUSTAIN"),
+    ]
+    note = (
+        "Published values are from Gureckis and Love (2002), Table 2: the participants of Billman and Knutson "
+        "(1996), and SUSTAIN at the published parameters. This study’s SUSTAIN is fitted to its own participants."
+    )
+    return Table("Accuracy beside the published values", columns, note, source="forced_choice")

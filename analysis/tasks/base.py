@@ -1,0 +1,87 @@
+"""What the analysis asks of a task. Each task's package fills in one `TaskAnalysis`."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ...experiment.tasks import Task
+from ...models import Model
+from ...models.baselines import Baseline
+from ..display.exhibit import Exhibit
+from ..display.prose import Paragraph
+from ..display.table import Table
+from ..display.text import clean
+from .summary import Summary
+from .view import TaskView
+
+# By name. A function returns None where there is nothing to show.
+TableMakers = Mapping[str, Callable[[TaskView], Table | None]]
+
+
+class Pattern(NamedTuple):
+    """How a row of `patterns` is put into words."""
+
+    phrase: str  # "The participants showed ..."
+    header: str  # of its measure
+    meaning: str
+
+
+class PublishedFits(NamedTuple):
+    """A paper's own group fits, by model."""
+
+    source: str
+    rmse: Mapping[str, float]
+    parameters: Mapping[str, Mapping[str, float]]
+
+
+class Contrast(NamedTuple):
+    """A predicted difference in accuracy between two conditions."""
+
+    name: str
+    title: str
+    higher: str
+    lower: str
+
+
+@dataclass(frozen=True)
+class TaskAnalysis:
+    """Everything that is particular to one task."""
+
+    task: Task
+    summary: type[Summary]
+    # The models that are compared by default.
+    models: tuple[str, ...]
+    # The first also describes people who ignore the task. With none, models are not fitted to trials.
+    baselines: tuple[Baseline, ...] = ()
+    # Response parameters that every model holds.
+    held: Mapping[str, float] = field(default_factory=dict)
+    # The meaning of each of a person's measures, for the codebook. A number that ends its name fills the braces.
+    measures: Mapping[str, str] = field(default_factory=dict)
+    patterns: Mapping[str, Pattern] = field(default_factory=dict)
+
+    # For the report. The parts are: materials, opening, published, results, details and people.
+    tables: Mapping[str, TableMakers] = field(default_factory=dict)
+    exhibits: Callable[[TaskView], Iterable[Exhibit]] = lambda _: ()
+    procedure: Callable[[TaskView], Iterable[str]] = lambda _: ()
+    findings: Callable[[TaskView], Iterable[Paragraph]] = lambda _: ()
+    # Spells out the names of conditions in a text.
+    spell: Callable[[str], str] = clean
+    group_aim: str = "the group’s means"
+    about_parameters: str = ""
+    about_rivals: str = ""
+    published_fits: PublishedFits | None = None
+    # Where SUSTAIN's attention has the most to show.
+    telling_condition: str | None = None
+
+    # For `power`: the models that a verdict could single out, if not all can be; and the contrasts to detect.
+    distinct_models: tuple[str, ...] = ()
+    contrasts: Sequence[Contrast] = ()
+
+    @property
+    def is_fitted(self) -> bool:
+        """Whether models predict the task trial by trial."""
+        return bool(self.baselines)
+
+    def with_baselines(self, models: Mapping[str, Model]) -> dict[str, Model]:
+        """Return the baselines, then the models."""
+        return {baseline.name: baseline for baseline in self.baselines} | dict(models)

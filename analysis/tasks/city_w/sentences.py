@@ -1,0 +1,112 @@
+"""What the report says about City W."""
+
+from collections.abc import Iterable, Iterator
+
+from ....stimuli.published import OBSERVED
+from ...display.exhibit import Exhibit
+from ...display.names import PARTIAL_ETA
+from ...display.prose import Paragraph, Row, estimate, p_statement, percentages, span
+from ...display.text import (
+    is_missing,
+    italic,
+    listed,
+    number,
+    proportion,
+)
+from ...statistics.intervals import ALPHA
+from ..view import TaskView
+from .tables import effect_title
+
+
+def procedure(view: TaskView) -> Iterable[str]:
+    """Yield the sentences of the Method section."""
+    (study, test), design = view.phases, view.design
+    blocks = [
+        f"{span(rows.groupby('participant')['block'].nunique(), f'{phase} block')} of "
+        f"{span(rows.groupby(['participant', 'block']).size(), noun)}"
+        for rows, phase, noun in ((study, STUDY, "description"), (test, TEST, "question"))
+        if len(rows)
+    ]
+    if design:
+        yield "The task followed Heit (1995)."
+    yield f"A session had {listed(blocks)}."
+    if len(study) and test["block"].min() == 0:
+        yield "The first test block came before any study."
+    couplets = span(view.trials.groupby("participant")["couplet"].nunique(), "couplet")
+    yield (
+        f"Each description paired two features from one of {couplets}, congruently or incongruently with "
+        "prior knowledge."
+    )
+    if design:
+        yield f"The couplets were assigned at random to {percentages(design['shares'])} congruent pairings."
+    else:
+        yield f"The observed proportions were {percentages(test['observed'].round(6).unique())}."
+    yield from view.pace("description")
+    yield "Each question gave one feature and asked for the likelihood of another, from 0 to 100."
+    if design.get("draw") == "balanced":
+        yield f"A test block drew {design['questions']} of the 4 questions for each couplet and congruence."
+    elif design:
+        yield "A test block’s questions were drawn at random from all that were possible."
+
+
+def findings(view: TaskView) -> Iterator[Paragraph]:
+    """Yield the paragraphs of the Results section."""
+    blocks = view.observed("sensitivity_bias").to_dict("records")
+    sentences = [
+        f"At category size {row['category_size']}, sensitivity was {estimate(row, 'sensitivity')} and bias was "
+        f"{estimate(row, 'bias')}."
+        for row in blocks[:1] + blocks[1:][-1:]
+    ]
+    about = ("city-w_sensitivity_bias", "city-w_published", "figure_1", "sensitivity_bias")
+    yield Paragraph(" ".join(sentences), about)
+    effects = view["anova"].to_dict("records")
+    if not effects:
+        yield Paragraph("The analysis of variance could not be run with these data.")
+        return
+    sentences = [
+        "Mean ratings were entered into a congruence × observed proportion × test block analysis of variance "
+        f"({effects[0]['method']}). Degrees of freedom are uncorrected, and {italic('p')} values have the "
+        "Greenhouse–Geisser correction.",
+        *map(_effect, effects),
+    ]
+    yield Paragraph(" ".join(sentences), ("city-w_anova", "city-w_published_anova"))
+
+
+def _effect(row: Row) -> str:
+    name = effect_title(row["effect"])
+    subject = f"The {name} interaction" if ":" in row["effect"] else f"The main effect of {name}"
+    if is_missing(row["F"]):
+        return f"{subject} could not be tested, as it did not vary between participants."
+    epsilon = f", ε = {proportion(row['epsilon'])}" if row["df1"] > 1 else ""
+    outcome = "significant" if row["p_corrected"] < ALPHA else "not significant"
+    return (
+        f"{subject} was {outcome}, "
+        f"{italic('F')}({row['df1']}, {row['df2']}) = {number(row['F'])}{epsilon}, {p_statement(row['p_corrected'])}, "
+        f"{PARTIAL_ETA} = {proportion(row['partial_eta_squared'])}."
+    )
+
+
+def exhibits(view: TaskView) -> Iterator[Exhibit]:
+    """Describe the task's figures. Matplotlib is slow to import, so that waits until they are wanted."""
+    from . import figures
+
+    ranked, titles = view["comparison"]["model"], view.analysis.titles
+    best = ranked[ranked.isin(view["group_fits"]["model"])].iloc[0]
+    note = (
+        "Points are the participants’ mean ratings, repeated in every column, with 95% confidence intervals in "
+        "the first where there are enough people. Lines under a model’s name are its fit to the group."
+    )
+    yield Exhibit(
+        "figure_1", "results", "Ratings and model fits at each category size", note,
+        lambda: figures.figure_1(view["cell_means"], titles),
+    )  # fmt: skip
+    yield Exhibit(
+        "figure_1_column", "files only", "Ratings and the first-ranked model’s fit", note,
+        lambda: figures.figure_1(view["cell_means"], titles, [OBSERVED, best]),
+    )  # fmt: skip
+    yield Exhibit(
+        "sensitivity_bias", "results", "Sensitivity and bias over learning",
+        "Bars and shading are the participants’ 95% confidence intervals, where they can be computed. "
+        "Coloured lines are the models’ fits to the group.",
+        lambda: figures.sensitivity_bias(view["sensitivity_bias"], titles),
+    )  # fmt: skip

@@ -1,0 +1,75 @@
+"""The six types' results as formatted tables."""
+
+import pandas as pd
+
+from ....stimuli import published
+from ....stimuli.published import NOSOFSKY_BLOCKS, OBSERVED
+from ...display.names import THIS_STUDY
+from ...display.table import Table, numbers, words
+from ...display.text import (
+    counted,
+    italic,
+    thousandths,
+    whole,
+)
+from ..view import TaskView
+from .measures import BLOCK, FITTED_BLOCKS, spell
+
+ABOUT_CURVES = (
+    "Participants who reached the criterion count as error-free afterwards. The models are fitted to the group’s "
+    f"curves up to block {FITTED_BLOCKS}."
+)
+
+
+def mean_errors(view: TaskView) -> tuple[pd.DataFrame, str]:
+    """Return each type's and source's mean error over the people's first blocks, and those blocks in words."""
+    curves = (
+        view.wide("learning_curves", ["condition", "block"], "error").dropna(subset=OBSERVED).reset_index()
+    )
+    curves = curves[curves["block"] <= NOSOFSKY_BLOCKS]
+    counts = curves.groupby("condition").size()
+    length = f"{counted(int(counts.max()), 'block')} of {BLOCK} trials"
+    if counts.nunique() > 1:
+        length = f"up to {length}"
+    return curves.drop(columns="block").groupby("condition").mean(), length
+
+
+def mean_error(view: TaskView) -> Table:
+    """The six types' order of difficulty."""
+    means, length = mean_errors(view)
+    columns = [
+        words("Type", map(spell, means.index)),
+        numbers(italic("n"), view.included["condition"].value_counts()[means.index], whole),
+        *(numbers(view.name(source), errors, thousandths) for source, errors in means.items()),
+    ]
+    note = f"The mean of each learning curve over {length}, from the start."
+    return Table("Mean proportion of errors", columns, note, source="learning_curves")
+
+
+def learning_curves(view: TaskView) -> Table:
+    """Each block's errors."""
+    errors = view.wide("learning_curves", ["source", "block"], "error", "condition")
+    columns = [words("Block", errors.index.get_level_values("block"))]
+    columns += [numbers(spell(str(name)), each, thousandths) for name, each in errors.items()]
+    note = f"The proportion of errors in each block of {BLOCK} trials. {ABOUT_CURVES}"
+    sections = [view.name(source) for source in errors.index.get_level_values("source")]
+    return Table("Learning curves", columns, note, sections, "learning_curves")
+
+
+def beside_published(view: TaskView) -> Table:
+    """Each type's mean error."""
+    means, length = mean_errors(view)
+    columns = [
+        words("Type", map(spell, means.index)),
+        numbers(THIS_STUDY, means[OBSERVED], thousandths),
+        numbers("Nosofsky et al. (1994)", means.index.map(published.NOSOFSKY_MEAN_ERROR), thousandths),
+    ]
+    theirs = f"{published.NOSOFSKY_BLOCKS} blocks of {BLOCK} trials"
+    note = (
+        f"Both are means over the first {theirs}."
+        if length == theirs
+        else f"These are not like for like: this study’s means are over {length}, and theirs over {theirs}."
+    )
+    return Table(
+        "Mean proportion of errors beside the published values", columns, note, source="learning_curves"
+    )
