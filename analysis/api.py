@@ -11,10 +11,10 @@ from ..experiment.simulation.model_choice import ModelChoice, find_model
 from ..models import Model
 from ..stimuli.errors import CitywError, choose
 from .data.files import Paths
+from .data.selection import select
 from .pipeline.inside_sustain import walk_through
 from .pipeline.loading import load, tidy
 from .pipeline.options import SettingsChoice
-from .pipeline.selection import select
 from .pipeline.whole_study import compute
 from .report.analysis import Analysis
 from .tasks import ANALYSES, samples

@@ -10,6 +10,7 @@ from matplotlib.text import Text
 
 import cityw
 from cityw.analysis.display.style import COLUMN, looks, render, styled
+from cityw.analysis.pipeline.inside_sustain import walk_through
 from cityw.analysis.tasks import samples
 from cityw.analysis.tasks.animals import figures as choices
 from cityw.analysis.tasks.city_w import figures as ratings
@@ -92,9 +93,9 @@ def test_every_source_has_its_own_colour_and_marker():
 @pytest.mark.parametrize("rule", ["error", "threshold"])
 def test_sustains_history_is_its_trace_after_each_trial(rule):
     (session,) = samples(cityw.simulate("six-types", "sustain", condition="type-4", seed=2))
-    history, data = sustain_history(session, eta=0.2, recruitment=rule), session.responses.data
+    history, data = walk_through(session, eta=0.2, recruitment=rule), session.responses.data
     for length in (1, 9, len(history)):
-        traced = trace(data.items[:, :length], data.labels[:, :length], eta=0.2, recruitment=rule)
+        traced = trace(data.items[:, :length], data.labels[:, :length], eta=0.2, recruitment=rule).history
         assert history["cluster"][:length].tolist() == (traced.winner[0] + 1).tolist()
         assert history["recruited"][:length].sum() == traced.clusters[0]
         assert history.filter(like="attention").iloc[length - 1].tolist() == pytest.approx(

@@ -1,15 +1,12 @@
 """The animals: forced choices after incidental study (Billman & Knutson, 1996)."""
 
-import numpy as np
-
 from ....experiment.tasks import TASKS
 from ....models.arrays import Values
 from ....models.base import Parameter, Responder
 from ....models.baselines import Baseline, Coin
-from ....models.encoding import CityW, Encoded
-from ....stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
-from ....stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
-from ..base import Contrast, Pattern, PublishedFits, TaskAnalysis
+from ....models.encoding import Encoded
+from ....stimuli.trial import ANIMALS
+from ..base import Contrast, Pattern, TaskAnalysis
 from . import sentences, tables
 from .measures import AnimalsSummary
 from .names import EXPERIMENTS, advantage_pattern, experiment_title, spell

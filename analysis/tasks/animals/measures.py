@@ -191,4 +191,4 @@ def advantage(structured: Floats, isolating: Floats) -> dict[str, Any]:
     gain, people = difference(mean_of(structured), mean_of(isolating)), len(structured) + len(isolating)
     pooled = np.sqrt(ratio(sum(each.var() * len(each) for each in (structured, isolating)), people - 2))
     row = {"method": "Welch's t", "participants": people} | gain.columns("difference") | gain.test()
-    return row | {"cohens_d": float(ratio(gain.value, pooled)) if np.isfinite(row["t"]) else np.nan}
+    return row | {"cohens_d": float(ratio(gain.value, pooled)) if np.isfinite(gain.test()["t"]) else np.nan}

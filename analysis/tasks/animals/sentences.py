@@ -63,14 +63,13 @@ def findings(view: TaskView) -> Iterator[Paragraph]:
     sentences = []
     for row in view.observed("forced_choice").to_dict("records"):
         test = tests[f"{row['condition']} - chance"]
+        against_chance = "; a test against chance could not be run."
+        if not is_missing(test["p"]):
+            side = direction(test, "above", "below", "not significantly different from")
+            against_chance = f", {side} chance, {t_statement(test)}."
         sentences.append(
             f"In {condition_title(row['condition'])}, {D_PRIME} was {number(row['sensitivity'])} and accuracy was "
-            f"{estimate(row, 'accuracy', proportion)}"
-            + (
-                "; a test against chance could not be run."
-                if is_missing(test["p"])
-                else f", {direction(test, 'above', 'below', 'not significantly different from')} chance, {t_statement(test)}."
-            )
+            f"{estimate(row, 'accuracy', proportion)}{against_chance}"
         )
     yield Paragraph(" ".join(sentences), ("animals_forced_choice", "animals_published", "forced_choice"))
     compared = [name for name in EXPERIMENTS if advantage_test(name) in tests]
@@ -91,7 +90,8 @@ def _advantage(experiment: str, row: Row) -> str:
     verb = direction(row, "was higher than", "was lower than", "did not differ significantly from")
     return (
         f"In {experiment}, Structured accuracy {verb} Isolating accuracy, with a difference of "
-        f"{estimate(row, 'difference', proportion)}, Welch’s {t_statement(row)}, {italic('d')} = {number(row['cohens_d'])}."
+        f"{estimate(row, 'difference', proportion)}, Welch’s {t_statement(row)}, "
+        f"{italic('d')} = {number(row['cohens_d'])}."
     )
 
 
@@ -101,7 +101,8 @@ def _excess(row: Row) -> str:
         if row["condition"] == ISOLATING_MINUS_STRUCTURED
         else f"In {condition_title(row['condition'])}, this excess"
     )
-    return f"{subject} was {estimate(row, 'excess', thousandths)}{'' if is_missing(row['p']) else ', ' + t_statement(row)}."
+    test = "" if is_missing(row["p"]) else f", {t_statement(row)}"
+    return f"{subject} was {estimate(row, 'excess', thousandths)}{test}."
 
 
 def exhibits(view: TaskView) -> Iterator[Exhibit]:

@@ -6,10 +6,10 @@ from ....experiment.tasks import TASKS
 from ....models.arrays import Values
 from ....models.base import Parameter, Responder
 from ....models.baselines import Baseline, Coin
-from ....models.encoding import CityW, Encoded
+from ....models.encoding import CityW
 from ....stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
-from ....stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
-from ..base import Contrast, Pattern, PublishedFits, TaskAnalysis
+from ....stimuli.trial import CITY_W
+from ..base import Pattern, PublishedFits, TaskAnalysis
 from . import sentences, tables
 from .measures import CityWSummary
 

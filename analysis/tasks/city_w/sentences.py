@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ....stimuli.published import OBSERVED
+from ....stimuli.trial import STUDY, TEST
 from ...display.exhibit import Exhibit
 from ...display.names import PARTIAL_ETA
 from ...display.prose import Paragraph, Row, estimate, p_statement, percentages, span

@@ -153,7 +153,7 @@ def anova_beside_published(view: TaskView) -> Table | None:
     ours = view["anova"].set_index("effect").loc[list(published.HEIT_ANOVA), ["df1", "df2", "F"]]
     columns = [words("Effect", [capitalised(effect_title(effect)) for effect in ours.index])]
     for spanner, rows in {
-        _OURS: ours.to_numpy(float),
+        THIS_STUDY: ours.to_numpy(float),
         HEIT: np.array(list(published.HEIT_ANOVA.values())),
     }.items():
         columns += [

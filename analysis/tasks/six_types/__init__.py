@@ -6,10 +6,9 @@ from ....experiment.tasks import TASKS
 from ....models.arrays import Values
 from ....models.base import Parameter, Responder
 from ....models.baselines import Baseline, Coin
-from ....models.encoding import CityW, Encoded
-from ....stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
-from ....stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
-from ..base import Contrast, Pattern, PublishedFits, TaskAnalysis
+from ....models.encoding import Encoded
+from ....stimuli.trial import SIX_TYPES
+from ..base import TaskAnalysis
 from . import sentences, tables
 from .measures import FITTED_BLOCKS, SixTypesSummary, spell
 

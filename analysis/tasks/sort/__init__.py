@@ -1,15 +1,8 @@
 """The sort: ten animals into two piles (Medin, Wattenmaker & Hampson, 1987)."""
 
-import numpy as np
-
 from ....experiment.tasks import TASKS
-from ....models.arrays import Values
-from ....models.base import Parameter, Responder
-from ....models.baselines import Baseline, Coin
-from ....models.encoding import CityW, Encoded
-from ....stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
-from ....stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
-from ..base import Contrast, Pattern, PublishedFits, TaskAnalysis
+from ....stimuli.trial import SORT
+from ..base import TaskAnalysis
 from . import sentences, tables
 from .measures import SortSummary
 
