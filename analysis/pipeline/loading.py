@@ -9,17 +9,9 @@ import pandas as pd
 from ...stimuli.errors import CitywError
 from ..data.files import Paths, as_paths
 from ..data.trials import Loaded, from_files, from_frame
-from ..tasks.animals import checks as animals
-from ..tasks.city_w import checks as city_w
-from ..tasks.six_types import checks as six_types
-from ..tasks.sort import checks as sort
+from ..tasks import ANALYSES
 
-DATA_RULES = {
-    "city-w": city_w.RULES,
-    "animals": animals.RULES,
-    "sort": sort.RULES,
-    "six-types": six_types.RULES,
-}
+DATA_RULES = {name: analysis.rules for name, analysis in ANALYSES.items()}
 
 
 def load(paths: Paths, columns: Mapping[str, str] | None = None) -> pd.DataFrame:

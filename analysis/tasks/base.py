@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ...experiment.tasks import Task
 from ...models import Model
 from ...models.baselines import Baseline
+from ..data.rules import DataRules
 from ..display.exhibit import Exhibit
 from ..display.prose import Paragraph
 from ..display.table import Table
@@ -48,6 +49,7 @@ class TaskAnalysis:
     """Everything that is particular to one task."""
 
     task: Task
+    rules: DataRules
     summary: type[Summary]
     # The models that are compared by default.
     models: tuple[str, ...]

@@ -93,9 +93,9 @@ def test_every_source_has_its_own_colour_and_marker():
 @pytest.mark.parametrize("rule", ["error", "threshold"])
 def test_sustains_history_is_its_trace_after_each_trial(rule):
     (session,) = samples(cityw.simulate("six-types", "sustain", condition="type-4", seed=2))
-    history, data = walk_through(session, eta=0.2, recruitment=rule), session.responses.data
+    history, data = walk_through(session, eta=0.2, recruitment=rule).history, session.responses.data
     for length in (1, 9, len(history)):
-        traced = trace(data.items[:, :length], data.labels[:, :length], eta=0.2, recruitment=rule).history
+        traced = trace(data.items[:, :length], data.labels[:, :length], eta=0.2, recruitment=rule)
         assert history["cluster"][:length].tolist() == (traced.winner[0] + 1).tolist()
         assert history["recruited"][:length].sum() == traced.clusters[0]
         assert history.filter(like="attention").iloc[length - 1].tolist() == pytest.approx(

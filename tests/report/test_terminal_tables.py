@@ -47,7 +47,7 @@ def test_a_wide_table_is_cut_up_and_loses_no_cell(capsys):
 def test_an_ascii_console_gets_readable_tables(pilot, monkeypatch):
     monkeypatch.setattr(sys, "stdout", out := io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
     pilot.show()
-    assert b"Sensitivity, d'" in out.buffer.getvalue()
+    assert b"d' Est." in out.buffer.getvalue()
     assert b"\\" not in out.buffer.getvalue()
 
 

@@ -7,7 +7,7 @@ from ....models.baselines import Baseline, Coin
 from ....models.encoding import Encoded
 from ....stimuli.trial import ANIMALS
 from ..base import Contrast, Pattern, TaskAnalysis
-from . import sentences, tables
+from . import checks, sentences, tables
 from .measures import AnimalsSummary
 from .names import EXPERIMENTS, advantage_pattern, experiment_title, spell
 
@@ -27,6 +27,7 @@ class ConditionMeans(Baseline):
 
 ANALYSIS = TaskAnalysis(
     task=TASKS[ANIMALS],
+    rules=checks.RULES,
     summary=AnimalsSummary,
     models=("bayesian", "linear-operator", "integration", "network", "sustain"),
     baselines=(Coin(), ConditionMeans()),

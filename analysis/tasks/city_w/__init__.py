@@ -10,7 +10,7 @@ from ....models.encoding import CityW
 from ....stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
 from ....stimuli.trial import CITY_W
 from ..base import Pattern, PublishedFits, TaskAnalysis
-from . import sentences, tables
+from . import checks, sentences, tables
 from .measures import CityWSummary
 
 
@@ -35,6 +35,7 @@ class NoLearning(Baseline):
 
 ANALYSIS = TaskAnalysis(
     task=TASKS[CITY_W],
+    rules=checks.RULES,
     summary=CityWSummary,
     models=("bayesian", "linear-operator", "integration", "network", "sustain"),
     baselines=(ConstantRating(), NoLearning()),

@@ -9,7 +9,7 @@ from ....models.baselines import Baseline, Coin
 from ....models.encoding import Encoded
 from ....stimuli.trial import SIX_TYPES
 from ..base import TaskAnalysis
-from . import sentences, tables
+from . import checks, sentences, tables
 from .measures import FITTED_BLOCKS, SixTypesSummary, spell
 
 
@@ -28,6 +28,7 @@ class PracticeCurve(Baseline):
 
 ANALYSIS = TaskAnalysis(
     task=TASKS[SIX_TYPES],
+    rules=checks.RULES,
     summary=SixTypesSummary,
     models=("sustain", "sustain-threshold"),
     baselines=(Coin(), PracticeCurve()),

@@ -3,11 +3,12 @@
 from ....experiment.tasks import TASKS
 from ....stimuli.trial import SORT
 from ..base import TaskAnalysis
-from . import sentences, tables
+from . import checks, sentences, tables
 from .measures import SortSummary
 
 ANALYSIS = TaskAnalysis(
     task=TASKS[SORT],
+    rules=checks.RULES,
     summary=SortSummary,
     models=("sustain",),
     measures={
