@@ -26,7 +26,12 @@ SETTINGS_FILE = "settings.toml"
 _NAMED_KEYS = ("space", "left", "right", "up", "down")
 
 if TYPE_CHECKING:
-    _TaskSettings = Section
+
+    class _TaskSettings(Section):
+        """A table for each task. A type checker cannot follow the registry."""
+
+        def __getattr__(self, section: str) -> Any: ...
+
 else:
     _TaskSettings = section_of({task.section: task.settings_type for task in TASKS.values()})
 

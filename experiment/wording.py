@@ -8,7 +8,10 @@ from .sections import Section, Texts, Words, section_of
 from .tasks import TASKS
 
 if TYPE_CHECKING:
-    _TaskWordings = Section
+
+    class _TaskWordings(Section):
+        """A table for each task. A type checker cannot follow the registry."""
+
 else:
     _TaskWordings = section_of({task.section: task.wording_type for task in TASKS.values()})
 

@@ -5,8 +5,6 @@ An item is one letter for each role (A, B, ...), so `aab` has the first value on
 
 import itertools
 
-from .trial import ANIMALS, CITY_W, SIX_TYPES, SORT
-
 ROLES = "ABCDEFG"
 
 # Billman & Knutson (1996): the sets of roles whose values always go together.
@@ -30,13 +28,6 @@ SIX_TYPES_LABELS = {
     "type-4": "BBBABAAA",
     "type-5": "BBBAAAAB",
     "type-6": "BAABABBA",
-}
-
-CONDITIONS: dict[str, tuple[str, ...]] = {
-    CITY_W: (),
-    ANIMALS: tuple(CORRELATED_SETS),
-    SORT: (),
-    SIX_TYPES: tuple(SIX_TYPES_LABELS),
 }
 
 

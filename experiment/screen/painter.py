@@ -15,7 +15,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ...stimuli.drawing import draw
 from ...stimuli.errors import CitywError
-from .shapes import Box, Picture, Shape, Text
+from .shapes import Box, Drawing, Shape, Text
 
 # Lines are broken at this canvas height, so they break alike on every screen.
 _LAYOUT_PIXELS = 1000
@@ -83,7 +83,7 @@ class Painter:
 
     def paint(self, shape: Shape, scale: int) -> Image.Image:
         """Return a shape's picture on a canvas that is `scale` pixels high."""
-        if isinstance(shape, Picture):
+        if isinstance(shape, Drawing):
             return draw(shape.look, round(shape.height * scale))
         return _paint_box(shape, scale) if isinstance(shape, Box) else self._paint_text(shape, scale)
 
@@ -97,7 +97,8 @@ class Painter:
             lines: list[_Line] = []
             for number, paragraph in enumerate(paragraphs):
                 heading = text.page and number == 0 and len(paragraphs) > 1 and len(paragraph) < 80
-                size, bold = text.size * shrink * (_HEADING if heading else 1), text.bold or heading
+                size = text.size * shrink * (_HEADING if heading else 1)
+                bold = text.bold or heading
                 if number:
                     lines.append(_Line("", size, bold, size * _PARAGRAPH_GAP))
                 for typed in paragraph.split("\n"):

@@ -75,9 +75,8 @@ def receive(stage: Stage, script: Script, study: Study, request: Request, held: 
             except AlreadyUsedError as used:
                 answers = USED_ID_ANSWERS if used.resumable else USED_ID_ANSWERS[1:]
             replacement = replacement_id(participant, used_ids(study.data))
-            answer = answers[
-                int(stage.ask(used_id_menu(script, participant, replacement, answers)).value) - 1
-            ]
+            number = stage.ask(used_id_menu(script, participant, replacement, answers)).value
+            answer = answers[int(number) - 1]
             if answer == "resume":
                 return held.enter_context(enrol(study, replace(request, resume=True), participant))
             if answer == "replace":

@@ -45,7 +45,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Picture:
+class Drawing:
     """An animal."""
 
     look: Look
@@ -57,7 +57,7 @@ class Picture:
         return self.height * ASPECT
 
 
-Shape = Text | Box | Picture
+Shape = Text | Box | Drawing
 
 
 class Placed(NamedTuple):

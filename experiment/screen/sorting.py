@@ -5,7 +5,7 @@ from ..tasks.kinds import Said, Sort
 from .events import Key, Pointer
 from .menus import button, note
 from .script import Script
-from .shapes import ACCENT, BAD, CARD, LINE, MUTED, Box, Picture, Placed, Scene, Text
+from .shapes import ACCENT, BAD, CARD, LINE, MUTED, Box, Drawing, Placed, Scene, Text
 
 _PILE_SIZE = 5
 _CARD_HEIGHT, _ACROSS, _DOWN = 0.174, 0.246, 0.186
@@ -26,7 +26,7 @@ class Sorting:
         self._script = script
         self._sort = sort
         self._pile_x = dict(zip(sort.piles, _PILE_X, strict=True))
-        self._pictures = [Picture(look, _CARD_HEIGHT) for look in sort.looks]
+        self._pictures = [Drawing(look, _CARD_HEIGHT) for look in sort.looks]
         # Animal -> pile, in the order of placing.
         self._piles: dict[int, str] = {}
         self._outlined: int | None = 0

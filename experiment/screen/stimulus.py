@@ -3,7 +3,7 @@
 from ...stimuli.drawing import ASPECT
 from ..tasks.kinds import Card, Said, Stimulus, Watch
 from .menus import prompt
-from .shapes import CARD, LINE, Box, Picture, Placed, Scene, Text
+from .shapes import CARD, LINE, Box, Drawing, Placed, Scene, Text
 
 _LINE_SPACING = 0.11
 
@@ -17,7 +17,7 @@ def place(stimulus: Stimulus, x: float, y: float, height: float, target: str | N
     """Return a stimulus in a picture's frame. A click on it means `target`."""
     if isinstance(stimulus, Card):
         return _card(stimulus, Placed(Box(height * ASPECT, height, CARD, LINE), x, y, target))
-    return [Placed(Picture(stimulus, height), x, y, target)]
+    return [Placed(Drawing(stimulus, height), x, y, target)]
 
 
 def _card(card: Card, frame: Placed) -> list[Placed]:

@@ -63,7 +63,7 @@ class Log:
             "format": sidecar.format,
         }
         self._blank_row: Row = {name: constants.get(name) for name in _file_columns(design)}
-        self._trial_fields = [(n, name) for n, name in enumerate(Trial._fields) if name in self._blank_row]
+        self._trial_fields = [name for name in Trial._fields if name in self._blank_row]
         self._lines = [_csv_line(self._blank_row)]
 
     @property
@@ -81,8 +81,8 @@ class Log:
         trial = self.next_trial
         self.responses.append(answer.response)
         row = self._blank_row.copy()
-        for place, name in self._trial_fields:
-            row[name] = trial[place]
+        for name in self._trial_fields:
+            row[name] = getattr(trial, name)
         row.update(zip(Answer._fields, answer, strict=True))
         row["last"] = self.design.finished(self.responses)
         row["sitting"] = sitting or len(self.sidecar.sittings) or 1
