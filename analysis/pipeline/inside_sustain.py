@@ -56,4 +56,6 @@ def example_walkthrough(included: Sample, parameters: pd.DataFrame) -> Walkthrou
     first = (telling if len(telling) else studied).iloc[0]
     session = included.only((included.people["participant"] == first["participant"]).to_numpy())
     couplet = None if pd.isna(first["couplet"]) else first["couplet"]
+    if summarise(session).study_sequence(couplet) is None:
+        return None
     return walk_through(session, couplet, **dict(zip(fitted["parameter"], fitted["estimate"], strict=True)))
