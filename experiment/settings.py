@@ -36,11 +36,6 @@ else:
     _TaskSettings = section_of({task.section: task.settings_type for task in TASKS.values()})
 
 
-def section_name(task: str) -> str:
-    """Return the name of a task's table, in the settings and in the wording."""
-    return task.replace("-", "_")
-
-
 def _key(name: str) -> str:
     name = name.strip().casefold()
     if name not in _NAMED_KEYS and not (len(name) == 1 and name.isalnum()):

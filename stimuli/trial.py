@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-CITY_W, ANIMALS, SORT, SIX_TYPES = TASKS = ("city-w", "animals", "sort", "six-types")
-TASK_TITLES = {CITY_W: "City W", ANIMALS: "Animals", SORT: "Sort", SIX_TYPES: "Six types"}
+# The names that the models know their tasks by.
+CITY_W, ANIMALS, SORT, SIX_TYPES = "city-w", "animals", "sort", "six-types"
 STUDY, TEST = PHASES = ("study", "test")
 SIDES = ("left", "right")
 LABELS = ("A", "B")
@@ -26,12 +26,3 @@ class Trial(NamedTuple):
     left: str | None = None
     right: str | None = None
     correct_response: str | None = None
-
-
-# The Trial fields that each task fills, beyond trial, phase and block.
-TASK_FIELDS = {
-    CITY_W: ("couplet", "feature_1", "feature_2", "congruent", "observed"),
-    ANIMALS: ("item", "left", "right", "correct_response"),
-    SORT: ("item",),
-    SIX_TYPES: ("item", "correct_response"),
-}

@@ -17,8 +17,8 @@ from cityw.analysis.tasks import person_measures
 from cityw.experiment.enrolment.scaffold import settings_text
 from cityw.experiment.settings import Exclusions
 from cityw.experiment.storage.columns import COLUMNS
+from cityw.experiment.tasks import TASKS
 from cityw.stimuli.errors import CitywError
-from cityw.stimuli.trial import TASKS
 
 
 @pytest.fixture(scope="module")

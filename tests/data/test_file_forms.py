@@ -11,8 +11,8 @@ from sample_sessions import edit, read_rows, write_rows, write_session
 from cityw.analysis.pipeline.loading import load, tidy
 from cityw.experiment.files.spreadsheet import read_table, read_text
 from cityw.experiment.storage.columns import COLUMNS
+from cityw.experiment.tasks import TASKS
 from cityw.stimuli.errors import CitywError
-from cityw.stimuli.trial import TASKS
 
 CHECK_FILE = Path(__file__).parents[1] / "checks" / "city_w_simulated.csv"
 REAL_FILE = Path(__file__).parents[3] / "shared" / "real" / "nosofsky_1994_trials.csv"

@@ -12,8 +12,8 @@ from cityw.analysis.data.selection import select
 from cityw.analysis.pipeline.loading import load
 from cityw.analysis.sharing.status import status
 from cityw.experiment.files import spreadsheet
+from cityw.experiment.tasks import TASKS
 from cityw.stimuli.errors import CitywError
-from cityw.stimuli.trial import TASKS
 
 
 def refusal(paths):
