@@ -1,25 +1,12 @@
-"""Which sessions are analysed, and the settings that they ran with."""
+"""Which sessions are analysed."""
 
-import json
-from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
-from ...experiment.settings import SETTINGS_FILE, Settings, find_settings, settings_file
-from ...experiment.storage.log import data_path
-from ...experiment.storage.provenance import design_changes
-from ...experiment.storage.sidecar import Sidecar
-from ...experiment.tasks import TASKS
-from ...stimuli.errors import CitywError
-from .files import study_folder
 from .refusals import SESSION
 
 MARKS = ("simulated", "pilot", "incomplete")
-
-Sidecars = dict[tuple[str, str], dict[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -60,11 +47,6 @@ def select(trials: pd.DataFrame) -> Selection:
     -------
     Selection
         `left_out` has the columns participant, task and reason. `trials` keeps its index.
-
-    Raises
-    ------
-    CitywError
-        If the sessions to be analysed ran one task under different designs.
     """
     table = sessions(trials)
     chosen = choose_sessions(table)
@@ -81,7 +63,7 @@ def select(trials: pd.DataFrame) -> Selection:
 
 
 def choose_sessions(table: pd.DataFrame) -> "pd.Series[bool]":
-    """Return which rows of `sessions` are analysed, unless they mix designs."""
+    """Return which rows of `sessions` are analysed."""
     # A session that stopped before any answer is no data at all.
     unanswered = table["incomplete"] & (table["answers"] == 0)
     # In order of weight: a simulated session is further from real data than a pilot is.
@@ -91,108 +73,4 @@ def choose_sessions(table: pd.DataFrame) -> "pd.Series[bool]":
     if not chosen.any():
         rank = flaws.groupby(list(flaws.columns)).ngroup()
         chosen = rank == rank.groupby(table["task"]).transform("min")
-    _check_one_design(table[chosen])
     return chosen
-
-
-def _check_one_design(table: pd.DataFrame) -> None:
-    table = table.assign(name=table["file"].fillna("participant " + table["participant"]))
-    for task, of_task in table.groupby("task"):
-        if of_task["design"].nunique() < 2:
-            continue
-        designs = of_task["design"].map(_equivalent_digests(of_task, str(task)))
-        groups = [names.unique().tolist() for _, names in of_task["name"].groupby(designs)]
-        if len(groups) > 1:
-            listed = " against ".join(
-                ", ".join(files[:3]) + (f" and {len(files) - 3} more" if files[3:] else "")
-                for files in sorted(groups, key=len)
-            )
-            raise CitywError(f"{task} was run under different designs, so analyse these apart: {listed}")
-
-
-def _equivalent_digests(table: pd.DataFrame, task: str) -> dict[str, str]:
-    """Map each design digest to the first that means the same: a newer cityw may digest more settings."""
-    equivalent: dict[str, str] = {}
-    distinct: dict[str, Settings] = {}
-    for digest, same_digest in table.groupby("design"):
-        equivalent[str(digest)] = str(digest)
-        sidecar = next(filter(None, map(_find_sidecar, same_digest.to_dict("records"))), None)
-        if sidecar is None:
-            continue
-        settings = Settings.model_validate_json(json.dumps(sidecar["settings"]))
-        alike = [other for other, earlier in distinct.items() if not design_changes(earlier, settings, task)]
-        if alike:
-            equivalent[str(digest)] = alike[0]
-        else:
-            distinct[str(digest)] = settings
-    return equivalent
-
-
-def sidecars(trials: pd.DataFrame) -> Sidecars:
-    """Return the JSON file beside each session's data file, by participant and task, where it has one."""
-    found = {}
-    for session in sessions(trials).to_dict("records"):
-        if sidecar := _find_sidecar(session):
-            found[session["participant"], session["task"]] = sidecar
-    return found
-
-
-def _find_sidecar(session: Mapping[Hashable, Any]) -> dict[str, Any]:
-    if pd.isna(session["file"]):
-        return {}
-    file, ours = Path(session["file"]), pd.notna(session["format"])
-    # A file may hold many sessions, or be a renamed copy.
-    keys = ["session"] if ours and pd.notna(session["session"]) else SESSION
-    for path in (file, data_path(file.parent, session["participant"], session["task"])):
-        sidecar = read_sidecar(path, ours)
-        if all(sidecar.get(key) == session[key] for key in keys):
-            return sidecar
-    return {}
-
-
-def read_sidecar(data_file: Path, ours: bool) -> dict[str, Any]:
-    """Return a data file's sidecar, or nothing. Beside another program's file, JSON may be anything."""
-    path = data_file.with_suffix(".json")
-    try:
-        return Sidecar.read(path).model_dump(mode="json", exclude_unset=True) if path.is_file() else {}
-    except CitywError:
-        if ours:
-            raise
-        return {}
-
-
-def study_settings(trials: pd.DataFrame) -> Settings | None:
-    """Return the settings of the study folder that holds the files, else those in the sidecars, else None.
-
-    The folder comes first, so that exclusion rules that were edited after the run apply. What the
-    participants met is in `sidecars`.
-    """
-    folders = {
-        study_folder(folder) for folder in {Path(file).parent for file in trials["file"].dropna().unique()}
-    }
-    studies = {
-        f"{folder / SETTINGS_FILE}": find_settings(folder)
-        for folder in sorted(filter(None, folders))
-        if settings_file(folder)
-    }
-    if studies:
-        return _agreed(studies, "make them alike")
-
-    recorded = sidecars(select(trials).trials)
-    # Most sessions have the same settings, so each version is parsed once.
-    distinct = {(task, json.dumps(content["settings"])): who for (who, task), content in recorded.items()}
-    parsed = {(task, who): Settings.model_validate_json(text) for (task, text), who in distinct.items()}
-    if not parsed:
-        return None
-    named = {f"the {task} sidecar of {who}": settings for (task, who), settings in parsed.items()}
-    designs = {TASKS[task].section: getattr(ran, TASKS[task].section) for (task, _), ran in parsed.items()}
-    return _agreed(named, f"put the {SETTINGS_FILE} to use beside the data").model_copy(update=designs)
-
-
-def _agreed(candidates: dict[str, Settings], remedy: str) -> Settings:
-    (first, settings), *others = candidates.items()
-    for name, other in others:
-        for section in ("exclusions", "hold"):
-            if getattr(other, section) != getattr(settings, section):
-                raise CitywError(f"{first} and {name} differ in [{section}]: {remedy}")
-    return settings

@@ -4,8 +4,8 @@ from typing import Any
 
 import pandas as pd
 
+from .recorded import Sidecars
 from .refusals import SESSION
-from .selection import Sidecars
 
 # Assumed where no sidecar gives the screen's own rate.
 DEFAULT_REFRESH_RATE = 60.0

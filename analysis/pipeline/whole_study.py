@@ -8,7 +8,8 @@ from ...experiment.simulation.participants import generator
 from ...experiment.tasks import TASKS
 from ...models import Model
 from ...stimuli.errors import CitywError
-from ..data.selection import select, sidecars, study_settings
+from ..data.recorded import check_one_design, sidecars, study_settings
+from ..data.selection import select, sessions
 from ..data.timing import session_timing
 from ..display.progress import stage
 from ..tasks import ANALYSES, samples
@@ -24,6 +25,7 @@ def compute(
     """Summarise, fit and compare, for every task that tidy trials have."""
     generator(seed)  # Refuses a bad seed before the long part.
     chosen = select(trials)
+    check_one_design(sessions(chosen.trials))
     settings = as_settings(settings or study_settings(trials))
 
     parts: dict[str, list[pd.DataFrame]] = defaultdict(list)

@@ -5,13 +5,13 @@ from typing import Any
 
 import pandas as pd
 
-from ...experiment.storage.columns import COLUMNS, Column
+from ...experiment.storage.columns import COLUMNS, Variable
 from ...experiment.tasks import TASKS
 from ..data.selection import Selection
 
 CODEBOOK_FILE = "codebook.csv"
 WIDE_FILE = "participants_wide.csv"
-_OWN_COLUMN = Column("text", "One of the lab's own columns.")
+_OWN_COLUMN = Variable("text", "One of the lab's own columns.")
 
 _README = """\
 # {name}
@@ -35,7 +35,7 @@ would run as a formula. Pilots, incomplete sessions and simulated participants a
 """
 
 
-def codebook(trial_columns: list[str], wide_columns: Mapping[str, Column]) -> pd.DataFrame:
+def codebook(trial_columns: list[str], wide_columns: Mapping[str, Variable]) -> pd.DataFrame:
     """Return a row for each column of the data files and of the wide table."""
     rows = [["data/*_data.csv", name, *COLUMNS.get(name, _OWN_COLUMN)] for name in trial_columns]
     rows += [[WIDE_FILE, name, *column] for name, column in wide_columns.items()]

@@ -22,8 +22,9 @@ from ..data.cells import squeeze
 from ..data.convert import REQUIRED
 from ..data.files import EXPORT_FILE, Paths
 from ..data.manifest import EXPORT, Manifest
+from ..data.recorded import check_one_design, sidecars, study_settings
 from ..data.refusals import SESSION
-from ..data.selection import select, sidecars, study_settings
+from ..data.selection import select, sessions
 from ..data.trials import require_whole_sessions
 from ..pipeline.loading import DATA_RULES, load, tidy
 from . import codebook
@@ -115,6 +116,7 @@ def export(
         raise CitywError(f"{key} exists and is never overwritten: choose another name for the key")
 
     selection, settings = select(trials), study_settings(trials)
+    check_one_design(sessions(selection.trials))
     files, used = _session_files(trials, kept, ids, empty, keep_details)
     wide, meanings = wide_table(selection, people, (settings or Settings()).exclusions)
     files[codebook.WIDE_FILE] = _table(wide.assign(participant=wide["participant"].map(ids)))

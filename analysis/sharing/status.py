@@ -14,7 +14,8 @@ from ...experiment.storage.ids import replaced_id, twin_key
 from ...experiment.tasks import TASKS
 from ...stimuli.errors import CitywError
 from ..data.files import EXPORT_FILE, Paths, as_paths, study_folder
-from ..data.selection import choose_sessions, read_sidecar, sessions, sidecars
+from ..data.recorded import check_one_design, read_sidecar, sidecars
+from ..data.selection import choose_sessions, sessions
 from ..data.timing import session_timing
 from ..data.trials import Loaded
 from ..pipeline.loading import load_all, no_data
@@ -131,7 +132,7 @@ def status(paths: Paths, columns: Mapping[str, str] | None = None) -> Status:
     if trials.empty and not (roster or empty or found.withdrawn):
         raise CitywError(no_data(searched, found.notes))
     table = sessions(trials)
-    choose_sessions(table)
+    check_one_design(table[choose_sessions(table)])
 
     configured = [study for study in studies if settings_file(study) and not (study / EXPORT_FILE).exists()]
     settings = find_settings(configured[0]) if configured else None

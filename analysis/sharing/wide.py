@@ -7,32 +7,32 @@ from typing import Any
 import pandas as pd
 
 from ...experiment.settings import Exclusions
-from ...experiment.storage.columns import COLUMNS, Column
+from ...experiment.storage.columns import COLUMNS, Variable
 from ...experiment.tasks import TASKS
 from ..data.selection import Selection
 from ..pipeline.exclusions import reasons
 from ..tasks import ANALYSES, samples, summarise
 
 _ABOUT = {
-    "status": Column("text", "complete, or else simulated, pilot, incomplete or no trials."),
-    "condition": Column("text", "the between-participants condition."),
-    "excluded": Column(
+    "status": Variable("text", "complete, or else simulated, pilot, incomplete or no trials."),
+    "condition": Variable("text", "the between-participants condition."),
+    "excluded": Variable(
         "integer", "1 if an exclusion rule applies, else 0. Filter on it to match the report."
     ),
-    "exclusion_reason": Column("text", "the exclusion rules that apply."),
+    "exclusion_reason": Variable("text", "the exclusion rules that apply."),
 }
 
 
 def wide_table(
     selection: Selection, people: list[str], rules: Exclusions
-) -> tuple[pd.DataFrame, dict[str, Column]]:
+) -> tuple[pd.DataFrame, dict[str, Variable]]:
     """Return the table and the meaning of each column. A session that is left out has only its status."""
     columns, meanings = {}, {"participant": COLUMNS["participant"]}
     for task, name, values in sorted(_columns(selection, rules), key=lambda column: column[0]):
         variable = f"{task}_{name}".replace("-", "_")
         meaning = _ABOUT.get(name) or _measure(task, name)
         columns[variable] = pd.Series(values)
-        meanings[variable] = Column(meaning.kind, f"{TASKS[task].title}: {meaning.description}")
+        meanings[variable] = Variable(meaning.kind, f"{TASKS[task].title}: {meaning.description}")
     return pd.DataFrame(columns, index=pd.Index(people, name="participant")).reset_index(), meanings
 
 
@@ -63,6 +63,6 @@ def _columns(selection: Selection, rules: Exclusions) -> Iterator[tuple[str, str
                 )
 
 
-def _measure(task: str, name: str) -> Column:
+def _measure(task: str, name: str) -> Variable:
     stem, *size = re.split(r"_(?=\d)", name, maxsplit=1)
-    return Column("number", ANALYSES[task].measures.get(stem, f"{name}.").format(*size))
+    return Variable("number", ANALYSES[task].measures.get(stem, f"{name}.").format(*size))

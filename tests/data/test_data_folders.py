@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 from sample_sessions import SMALL, drop_columns, edit, read_rows, write_rows, write_session
 
-from cityw.analysis.data.selection import select, sidecars, study_settings
+from cityw.analysis.data.recorded import sidecars, study_settings
+from cityw.analysis.data.selection import select
 from cityw.analysis.pipeline.loading import load
 from cityw.experiment.enrolment.scaffold import make_study
 from cityw.experiment.settings import Exclusions, Settings

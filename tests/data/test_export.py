@@ -7,11 +7,12 @@ import pytest
 from sample_sessions import SMALL, drop_columns, edit, read_rows, write_rows, write_session
 from typer.testing import CliRunner
 
+from cityw import analyze
 from cityw.__main__ import app
-from cityw.analysis.data.selection import select, sidecars, study_settings
+from cityw.analysis.data.recorded import sidecars, study_settings
+from cityw.analysis.data.selection import select
 from cityw.analysis.data.timing import session_timing
 from cityw.analysis.pipeline.loading import load
-from cityw.analysis.pipeline.whole_study import analyze
 from cityw.analysis.sharing.export import export
 from cityw.analysis.tasks import person_measures
 from cityw.experiment.enrolment.scaffold import settings_text

@@ -5,7 +5,7 @@ import sys
 import pytest
 from sample_sessions import edit, write_rows, write_session
 
-from cityw.analysis.data.selection import sidecars
+from cityw.analysis.data.recorded import sidecars
 from cityw.analysis.data.timing import session_timing
 from cityw.analysis.pipeline.loading import load
 from cityw.analysis.sharing.status import status

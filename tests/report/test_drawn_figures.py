@@ -84,9 +84,7 @@ def test_plain_tables_are_enough_and_titles_stay_text():
 
 
 def test_every_source_has_its_own_colour_and_marker():
-    found = looks(
-        ["observed", *list(cityw.models.MODELS)[:5], "mine", "yours"]
-    ).values()
+    found = looks(["observed", *list(cityw.models.MODELS)[:5], "mine", "yours"]).values()
     assert len({look.color for look in found}) == len({look.marker for look in found}) == 8
 
 
