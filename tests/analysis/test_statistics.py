@@ -56,7 +56,7 @@ def test_intervals_cover_the_truth(draw):
     trials = cityw.simulate("city-w", "bayesian", 600, seed=1, q=0.6, G=20, noise=0.08, settings=settings)
     everyone, n = samples(trials)[0], np.arange(0, 17, 4)
     truth = np.column_stack([n / (n + 20), 0.2 * 20 / (n + 20)])
-    own = summarise(everyone).own.columns("x")
+    own = summarise(everyone).personal.columns("x")
     covered = (own["x_low"] <= truth) & (truth <= own["x_high"])
     assert 0.92 < covered.mean() < 0.98
     groups = [

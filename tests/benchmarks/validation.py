@@ -47,7 +47,7 @@ def coverage(studies=500, people=42):
         return [summarise(everyone.only(np.arange(count * people) // people == n)) for n in range(count)]
 
     groups = [each.group for seed in range(studies // 100) for each in summaries(100, seed, 0.4)]
-    alike = [each.own for each in summaries(100, 99, 0)]
+    alike = [each.personal for each in summaries(100, 99, 0)]
     for name, estimates in (("studies", groups), ("single people", alike)):
         value, low, high = (
             np.array([each.columns("x")[key] for each in estimates]).reshape(-1, 5, 2)

@@ -14,7 +14,7 @@ from cityw.analysis.data.selection import select
 from cityw.analysis.data.timing import session_timing
 from cityw.analysis.pipeline.loading import load
 from cityw.analysis.sharing.export import export
-from cityw.analysis.tasks import person_measures
+from cityw.analysis.tasks import samples, summarise
 from cityw.experiment.enrolment.scaffold import settings_text
 from cityw.experiment.settings import Exclusions
 from cityw.experiment.storage.columns import COLUMNS
@@ -113,9 +113,10 @@ def test_the_wide_table_has_each_person_once_and_every_measure(study, shared):
     assert all(re.fullmatch(r"[a-z][a-z0-9_]{0,63}", name) for name in wide.columns)
     assert wide["city_w_status"].fillna("").tolist() == ["complete", "incomplete", "", "complete"]
     assert wide.loc["S004", "animals_condition"] == "exp2-structured"
-    measures = person_measures(select(load(study)).trials).query("participant == 'Lab9'")
+    theirs = samples(select(load(study)).trials.query("participant == 'Lab9'"))
+    measures = pd.Series([value[0] for sample in theirs for value in summarise(sample).measures().values()])
     numbers = wide.select_dtypes("number").filter(regex="^(?!.*_exclu)").loc["S004"].dropna()
-    assert sorted(numbers) == pytest.approx(sorted(measures["value"].dropna()))
+    assert sorted(numbers) == pytest.approx(sorted(measures.dropna()))
 
 
 def test_the_wide_table_marks_exclusions(tmp_path):

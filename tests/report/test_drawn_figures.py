@@ -107,5 +107,5 @@ def test_sustain_can_be_viewed_on_anyones_trials(study, awkward):
     assert len(cityw.sustain_view(study.trials, "=1+1", task="animals").axes[0].lines[0].get_xdata()) == 108
     with pytest.raises(cityw.CitywError, match="no participant 'nobody'"):
         cityw.sustain_view(study.trials, "nobody")
-    with pytest.raises(cityw.CitywError, match="the sort has no study trials"):
+    with pytest.raises(cityw.CitywError, match="no study trials for SUSTAIN"):
         cityw.sustain_view(study.trials.query("task == 'sort'"))
