@@ -68,7 +68,7 @@ class Regions(NamedTuple):
         )
 
 
-def draw(
+def draw_batch(
     problem: Problem, regions: Regions, population: Population, shifts: Floats, batch: int = 0
 ) -> tuple[Floats, Floats]:
     """Return a batch of draws for each person, and the log density that they were drawn from.
@@ -101,7 +101,7 @@ def points_of(problem: Problem, draws: Floats) -> Floats:
     return points
 
 
-def run(problem: Problem, draws: Floats) -> tuple[Floats, Floats]:
+def score_draws(problem: Problem, draws: Floats) -> tuple[Floats, Floats]:
     """Return the model's prediction and the log likelihood of each response, both (people, draws, trials)."""
     values, learners = problem.values(points_of(problem, draws)), _learners(problem)
     shares = [

@@ -16,7 +16,7 @@ from threadpoolctl import ThreadpoolController
 from ...models.arrays import Floats, Integers
 from ...models.base import Model, Parameter
 from ...models.compiled import on_all_cores
-from .draws import DRAWS, Population, Regions, draw, points_of, run
+from .draws import DRAWS, Population, Regions, draw_batch, points_of, score_draws
 from .people import Responses, person_problem
 from .problem import Problem
 
@@ -211,8 +211,8 @@ def _weigh(
     responses: Responses, problem: Problem, regions: Regions, population: Population, shifts: Floats
 ) -> tuple[Floats, Floats]:
     """Return draws, and the log of each one's likelihood over the density that it was drawn from."""
-    draws, density = draw(problem, regions, population, shifts)
-    return draws, (run(problem, draws)[1] @ problem.weight[..., None])[..., 0] - density
+    draws, density = draw_batch(problem, regions, population, shifts)
+    return draws, (score_draws(problem, draws)[1] @ problem.weight[..., None])[..., 0] - density
 
 
 def _describe(
@@ -223,22 +223,20 @@ def _describe(
     left_out = (fold[..., None] == np.arange(FOLDS)) * problem.weight[..., None]
     # The first column has every response, and each of the others lacks one fold.
     used = problem.weight[..., None] - np.pad(left_out, ((0, 0), (0, 0), (1, 0)))
-    batches = []
+    all_draws, predictions, all_log_weights = [], [], []
     for batch in range(_MOST_BATCHES):
-        draws, density = draw(problem, regions, population, shifts, batch)
-        predicted, scores = run(problem, draws)
-        batches.append(
-            (draws, predicted, scores @ used + (population.log_density(draws) - density)[..., None])
-        )
-        log_weights = np.concatenate([each[2] for each in batches], axis=1)
+        draws, density = draw_batch(problem, regions, population, shifts, batch)
+        predicted, scores = score_draws(problem, draws)
+        all_draws.append(draws)
+        predictions.append(predicted)
+        all_log_weights.append(scores @ used + (population.log_density(draws) - density)[..., None])
+        log_weights = np.concatenate(all_log_weights, axis=1)
         weights = special.softmax(log_weights, axis=1)
         if np.mean(np.sum(weights[..., 0] ** 2, axis=1) - 1 / weights.shape[1]) < _EVIDENCE_VARIANCE:
             break
-    draws = np.concatenate([each[0] for each in batches], axis=1)
-    by_use = weights.swapaxes(1, 2)
-    means = np.sum(
-        [by_use[..., n * DRAWS : (n + 1) * DRAWS] @ each[1] for n, each in enumerate(batches)], axis=0
-    )
+    draws, by_use = np.concatenate(all_draws, axis=1), weights.swapaxes(1, 2)
+    by_batch = zip(np.split(by_use, len(predictions), axis=2), predictions, strict=True)
+    means = np.sum([shares @ predicted for shares, predicted in by_batch], axis=0)
     expected = responses.expected(means, problem.values(points_of(problem, by_use @ draws)))
     squares = (expected[:, 1:] - problem.observed[:, None]) ** 2 * left_out.swapaxes(1, 2)
 

@@ -56,11 +56,11 @@ class Found(NamedTuple):
     def or_children(self, children: "Found") -> "Found":
         """Let each candidate compete with its own run of children only, so that one peak cannot crowd out the rest."""
         count, width = self.loss.size, self.points.shape[2]
-        parents, own = (
+        parents, offspring = (
             Found(each.points.reshape(count, -1, width), each.loss.reshape(count, -1))
             for each in (self, children)
         )
-        heads = parents.joined(own).best()
+        heads = parents.joined(offspring).best()
         return Found(heads.points.reshape(self.points.shape), heads.loss.reshape(self.loss.shape))
 
 

@@ -35,8 +35,10 @@ def comparison(ranking: pd.DataFrame, fits: pd.DataFrame, titles: Titles = None)
         axes[0, 0].plot(*segments(intervals[:, [row]], row), color=colour)
         axes[0, 0].plot(behind, row, color=colour, marker=marker, markersize=4.5)
         if len(aic) > 1 and row:
-            own = np.sort((aic[model] - aic[models[0]]).to_numpy())
-            axes[1, 0].plot(own, row + 0.28 * scatter(len(own)), **person_style(len(own)) | {"color": colour})
+            gaps = np.sort((aic[model] - aic[models[0]]).to_numpy())
+            axes[1, 0].plot(
+                gaps, row + 0.28 * scatter(len(gaps)), **person_style(len(gaps)) | {"color": colour}
+            )
     headings = ("Summed over participants", "Each participant") if len(aic) > 1 else ("One participant",)
     for panel, heading in zip(axes[:, 0], headings, strict=True):
         panel.axvline(0, color=PALE, linewidth=0.6, zorder=0)

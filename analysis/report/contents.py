@@ -7,7 +7,7 @@ from pathlib import Path
 from ..display.table import Table
 from ..display.text import clean
 from ..tasks import ANALYSES
-from ..tasks.base import TableMakers
+from ..tasks.task import TableMakers
 from ..tasks.view import Computed, TaskView, task_views
 from . import model_tables, people_tables, quality_tables
 

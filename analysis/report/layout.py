@@ -46,15 +46,15 @@ def total_width(widths: list[int]) -> int:
 def _least(columns: list[Column]) -> list[int]:
     widths: list[int] = []
     for spanner, under in groupby(columns, lambda column: column.spanner):
-        own = [
+        needed = [
             max(
                 _longest_word(each.header),
                 _widest_cell(each) if each.numeric else min(_widest_cell(each), _NARROWEST),
             )
             for each in under
         ]
-        own[0] += max(0, _longest_word(spanner) - total_width(own))
-        widths += own
+        needed[0] += max(0, _longest_word(spanner) - total_width(needed))
+        widths += needed
     return widths
 
 

@@ -3,9 +3,9 @@
 import pandas as pd
 
 from . import animals, city_w, six_types, sort
-from .base import TaskAnalysis
 from .sample import Sample
 from .summary import Summary
+from .task import TaskAnalysis
 
 ANALYSES: dict[str, TaskAnalysis] = {
     home.ANALYSIS.task.name: home.ANALYSIS for home in (city_w, animals, sort, six_types)

@@ -9,8 +9,8 @@ from ..data.cells import item, keyword
 from ..data.rules import DataRules
 from ..display.table import from_frame
 from ..fitting.group import Cells, Orders
-from .base import TaskAnalysis
 from .summary import Summary
+from .task import TaskAnalysis
 
 
 class ToySummary(Summary):

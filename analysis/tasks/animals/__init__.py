@@ -6,7 +6,7 @@ from ....models.base import Parameter, Responder
 from ....models.baselines import Baseline, Coin
 from ....models.encoding import Encoded
 from ....stimuli.trial import ANIMALS
-from ..base import Contrast, Pattern, TaskAnalysis
+from ..task import Contrast, Pattern, TaskAnalysis
 from . import checks, sentences, tables
 from .measures import AnimalsSummary
 from .names import EXPERIMENTS, advantage_pattern, experiment_title, spell

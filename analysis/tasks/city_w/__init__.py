@@ -9,7 +9,7 @@ from ....models.baselines import Baseline, Coin
 from ....models.encoding import CityW
 from ....stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
 from ....stimuli.trial import CITY_W
-from ..base import Pattern, PublishedFits, TaskAnalysis
+from ..task import Pattern, PublishedFits, TaskAnalysis
 from . import checks, sentences, tables
 from .measures import CityWSummary
 

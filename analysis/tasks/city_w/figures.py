@@ -69,8 +69,8 @@ def figure_1(cell_means: pd.DataFrame, titles: Titles = None, sources: Sequence[
         panel.set(xlim=(-0.09, 1.09), ylim=limits, facecolor="#f7f7f5")
         panel.spines[:].set_color(GREY)
         for congruent in _POINTS:
-            own, people = (lines.get((sizes[row], each, congruent)) for each in (sources[column], OBSERVED))
-            _draw_cells(panel, congruent, own, people, sources[column] == OBSERVED)
+            line, people = (lines.get((sizes[row], each, congruent)) for each in (sources[column], OBSERVED))
+            _draw_cells(panel, congruent, line, people, sources[column] == OBSERVED)
     for panel, heading in zip(axes[0], headings, strict=True):
         panel.set_title(heading, loc="center")
     for panel in axes[-1]:
@@ -86,11 +86,11 @@ def figure_1(cell_means: pd.DataFrame, titles: Titles = None, sources: Sequence[
     return figure
 
 
-def _draw_cells(panel: Axes, congruent: bool, own: Any, people: Any, with_intervals: bool) -> None:
+def _draw_cells(panel: Axes, congruent: bool, line: Any, people: Any, with_intervals: bool) -> None:
     colour = _POINTS[congruent]["color"]
-    if own is not None:
+    if line is not None:
         panel.plot(
-            *own[:2], color=colour, linestyle=_DASHES[congruent], linewidth=0.6 if with_intervals else 1.1
+            *line[:2], color=colour, linestyle=_DASHES[congruent], linewidth=0.6 if with_intervals else 1.1
         )
     if people is not None:
         if with_intervals:

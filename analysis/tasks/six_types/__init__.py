@@ -8,7 +8,7 @@ from ....models.base import Parameter, Responder
 from ....models.baselines import Baseline, Coin
 from ....models.encoding import Encoded
 from ....stimuli.trial import SIX_TYPES
-from ..base import TaskAnalysis
+from ..task import TaskAnalysis
 from . import checks, sentences, tables
 from .measures import FITTED_BLOCKS, SixTypesSummary, spell
 

@@ -2,7 +2,7 @@
 
 from ....experiment.tasks import TASKS
 from ....stimuli.trial import SORT
-from ..base import TaskAnalysis
+from ..task import TaskAnalysis
 from . import checks, sentences, tables
 from .measures import SortSummary
 
