@@ -3,6 +3,7 @@
 import difflib
 import re
 import tomllib
+from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Annotated, Any, Self
 
@@ -133,15 +134,21 @@ def find_settings(folder: Path) -> Settings:
     return read_settings(path) if path else Settings()
 
 
+def parse_settings(tables: Mapping[str, Any], source: str) -> Settings:
+    """Return the settings that some tables spell out, or name the first that is wrong."""
+    try:
+        return Settings.model_validate(tables)
+    except ValidationError as error:
+        raise CitywError(f"{source}: {_explain(error)}") from None
+
+
 def read_settings(path: Path) -> Settings:
     """Read a settings file. A font is looked for beside it."""
     text = read_text(path)
     try:
-        settings = Settings.model_validate(tomllib.loads(text))
+        settings = parse_settings(tomllib.loads(text), str(path))
     except tomllib.TOMLDecodeError as error:
         raise CitywError(f"{path}: {error}{_syntax_hint(text, str(error))}") from None
-    except ValidationError as error:
-        raise CitywError(f"{path}: {_explain(error)}") from None
     if not settings.screen.font:
         return settings
     screen = settings.screen.model_copy(update={"font": str(path.parent / settings.screen.font)})

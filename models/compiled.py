@@ -24,13 +24,20 @@ _worker = threading.local()
 
 def kernel(function: _F) -> _F:
     """Compile a function on first use, and keep the result on disk."""
-    return cast(_F, numba.njit(cache=True, **_OPTIONS)(function))
+    return _cached(function, _OPTIONS)
 
 
 def summing_kernel(function: _F) -> _F:
     """Like `kernel`, but sums may be reordered, so that they too use vector instructions."""
-    options = _OPTIONS | {"fastmath": _OPTIONS["fastmath"] | {"reassoc"}}
-    return cast(_F, numba.njit(cache=True, **options)(function))
+    return _cached(function, _OPTIONS | {"fastmath": _OPTIONS["fastmath"] | {"reassoc"}})
+
+
+def _cached(function: _F, options: dict[str, Any]) -> _F:
+    try:
+        return cast(_F, numba.njit(cache=True, **options)(function))
+    except RuntimeError:
+        # Numba found no folder that it may write to, so the function is compiled again in each run.
+        return cast(_F, numba.njit(**options)(function))
 
 
 def inlined(function: _F) -> _F:

@@ -223,7 +223,9 @@ def _learn_cells(
 
     def summarise(job: tuple[Responder, Values]) -> Floats:
         respond, chunk = job
-        return np.asarray(orders.summarise(respond(chunk)) + chunk["offset"][0])
+        cells = orders.summarise(respond(chunk)) + chunk["offset"][0]
+        # Candidates that differ only in a parameter with no effect get one row of predictions.
+        return np.broadcast_to(cells, (max(value.size for value in chunk.values()), cells.shape[1]))
 
     return lambda now: np.concatenate(
         on_all_cores(summarise, list(zip(learned, chunks(now), strict=True)))

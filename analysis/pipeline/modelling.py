@@ -153,6 +153,7 @@ def fit(
     [0.7, 0.7, 0.7]
     """
     trials = tidy(trials)
+    generator(seed)  # Refuses a bad seed before the long part.
     if trials["simulated"].nunique() > 1:
         raise CitywError("the trials mix simulated and real participants: fit each kind alone")
     if not 0.1 <= effort <= 100:

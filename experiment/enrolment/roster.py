@@ -69,9 +69,13 @@ def read_roster(path: Path) -> list[Slot]:
         if name in _COLUMNS and header.count(name) > 1:
             raise CitywError(f"{path}: two columns are named {name!r}")
     slots: dict[str, Slot] = {}
-    for line, cells in zip(table.lines, table.rows, strict=True):
+    rows = [
+        (line, dict(zip(header, cells, strict=False)))
+        for line, cells in zip(table.lines, table.rows, strict=True)
+    ]
+    for line, row in _originals_first(rows):
         try:
-            slot = _slot(dict(zip(header, cells, strict=False)), list(slots.values()))
+            slot = _slot(row, list(slots.values()))
             if twin := slots.get(twin_key(slot.participant)):
                 raise CitywError(f"{slot.participant} repeats {twin.participant}, or is too like it")
         except CitywError as error:
@@ -80,6 +84,20 @@ def read_roster(path: Path) -> list[Slot]:
     if not slots:
         raise CitywError(f"{path} lists nobody: add rows, or delete it to run without a roster")
     return list(slots.values())
+
+
+def _originals_first(rows: list[tuple[int, dict[str, str]]]) -> list[tuple[int, dict[str, str]]]:
+    """Put each replacement after the person whom it replaces, as a spreadsheet may have sorted it above."""
+    replaces = {row["participant"]: row.get("replaces") or replaced_id(row["participant"]) for _, row in rows}
+
+    def generation(participant: str | None) -> int:
+        seen = set()
+        while participant and participant not in seen:
+            seen.add(participant)
+            participant = replaces.get(participant) or replaced_id(participant)
+        return len(seen)
+
+    return sorted(rows, key=lambda numbered: generation(numbered[1]["participant"]))
 
 
 def _slot(row: dict[str, str], above: list[Slot]) -> Slot:
@@ -97,7 +115,7 @@ def _slot(row: dict[str, str], above: list[Slot]) -> Slot:
         return slot
     original = find_slot(above, replaces)
     if original is None:
-        raise CitywError(f"{participant} replaces {replaces}, who is in no row above")
+        raise CitywError(f"{participant} replaces {replaces}, who has no row")
     if not chosen.items() <= original.conditions.items():
         raise CitywError(f"{participant} must take the conditions of {replaces}: leave those cells empty")
     return replace(original, participant=participant, replaces=original.replaces or original.participant)

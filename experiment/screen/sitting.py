@@ -34,6 +34,11 @@ def open_stage(settings: Settings, painter: Painter, windowed: bool) -> Iterator
         window = Window(painter, settings.screen.number, settings.screen.full_screen and not windowed)
     except CitywError:
         raise
+    except (PermissionError, NotADirectoryError) as error:
+        raise CitywError(
+            f"PsychoPy keeps its preferences in the home folder, and cannot write {error.filename}: "
+            "use an account whose home folder can be written to"
+        ) from None
     # PsychoPy and pyglet raise many kinds of error here, and their classes cannot be imported then.
     except Exception as error:
         cause = " ".join(f"{type(error).__name__}: {error}".split())

@@ -1,5 +1,6 @@
 """Finding the model that a user named: one of ours, or one in the user's own file."""
 
+import inspect
 import runpy
 import traceback
 from collections.abc import Mapping
@@ -41,6 +42,8 @@ def configure(
     known |= {parameter.name: parameter for task in modelled for parameter in RESPONSE_PARAMETERS[task]}
     kind = f"{model.name} parameter for {' and '.join(tasks)}"
     chosen = {choose(kind, name, known): value for name, value in options.items()}
+    if len(chosen) < len(options):
+        raise CitywError(f"a {kind} is given twice, in two spellings, among {', '.join(options)}")
     return model, {name: known[name].checked(value) for name, value in chosen.items()}
 
 
@@ -73,6 +76,8 @@ def _tried(model: Model) -> Model:
         raise CitywError(f"the name {model.name!r} is taken: give the model its own")
     if isinstance(model, Estimator) and "q" not in [parameter.name for parameter in model.parameters]:
         raise CitywError(f"{type(model).__name__} needs a parameter named q, its prior")
+    if isinstance(model, Estimator):
+        _check_arguments(model)
     for name in model.uses():
         task = find_task(name)
         if task.is_sort:
@@ -82,3 +87,12 @@ def _tried(model: Model) -> Model:
         if not np.all((predicted > -1e-9) & (predicted < 1 + 1e-9)):
             raise CitywError(f"{model.name} predicts values outside 0 to 1 in {name}, at its defaults")
     return model
+
+
+def _check_arguments(model: Estimator) -> None:
+    arguments = {parameter.name: None for parameter in model.parameters if parameter.name != "q"}
+    try:
+        inspect.signature(model.estimate).bind("history", "prior", **arguments)
+    except TypeError as error:
+        wanted = ", ".join(["self", "history", "prior", *arguments])
+        raise CitywError(f"{type(model).__name__}.estimate must take ({wanted}): {error}") from None

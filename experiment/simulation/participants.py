@@ -5,6 +5,7 @@ import secrets
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -73,14 +74,14 @@ class Cohort:
 
 def check_count(what: str, count: int, most: int) -> None:
     """Refuse a simulation of no size, or one far beyond any lab's need."""
-    if count not in range(1, most + 1):
+    if not (isinstance(count, int | np.integer) and 1 <= count <= most):
         raise CitywError(f"{what} must be from 1 to {most:,}, not {count!r}")
 
 
 def generator(seed: int | None, *stream: int) -> np.random.Generator:
     """Return the random numbers of a seed, or fresh ones. Each `stream` is independent."""
-    if seed is not None and seed < 0:
-        raise CitywError(f"the seed must be 0 or more, not {seed}")
+    if seed is not None and not (isinstance(seed, int | np.integer) and seed >= 0):
+        raise CitywError(f"the seed must be a whole number, 0 or more, not {seed!r}")
     return np.random.default_rng([secrets.randbits(31) if seed is None else seed, *stream])
 
 
@@ -93,8 +94,8 @@ def population(
     random: np.random.Generator,
 ) -> dict[str, Floats]:
     """Draw each person's parameters, those of responding included."""
-    if not 0 <= spread <= 3:
-        raise CitywError(f"spread must be from 0 to 3, not {spread}")
+    if not (isinstance(spread, Real) and 0 <= spread <= 3):
+        raise CitywError(f"spread must be from 0 to 3, not {spread!r}")
     modelled = TASKS[task].modelled_as
     responding = {parameter.name: parameter.default for parameter in RESPONSE_PARAMETERS[modelled]}
     return model.population(modelled, {**responding, **centre}, spread, people, random)

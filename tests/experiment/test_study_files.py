@@ -184,7 +184,7 @@ def test_a_roster_as_a_workbook(tmp_path):
         ("7,,exp2-isolating,", "7 repeats 007"),
         ("8,,exp4,", "unknown animals condition"),
         ("8,,,", "8 has no animals condition"),
-        ("8,,,9", "in no row above"),
+        ("8,,,9", "who has no row"),
         ("8,,exp3-isolating,007", "must take the conditions"),
         ("a b,,exp2-isolating,", "cannot be an ID"),
     ],
