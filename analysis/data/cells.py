@@ -35,8 +35,8 @@ def identifier(text: str) -> str | None:
 
 
 def wording(text: str) -> str | None:
-    """Parse a feature or a couplet's name, which may well be `none`."""
-    return None if text == "NA" else identifier(" ".join(text.split()))
+    """Parse a feature or a couplet's name, which may well be `none` or `NA`."""
+    return identifier(" ".join(text.split()))
 
 
 def label(text: str) -> str | None:

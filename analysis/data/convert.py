@@ -10,9 +10,10 @@ import pandas as pd
 from ...experiment.files.spreadsheet import cell_text
 from ...experiment.storage.columns import COLUMNS
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import PHASES, Trial
+from ...stimuli.trial import PHASES, STUDY, Trial
 from . import cells
 from .refusals import ROW, SOURCE, cells_of, refuse
+from .response_times import check_seconds
 from .rules import DataRules, RulesByTask
 
 REQUIRED = ("participant", "task", "trial", "phase", "block", "response")
@@ -50,6 +51,12 @@ def convert(raw: pd.DataFrame, headers: Headers, rules: RulesByTask) -> pd.DataF
 
     trials = pd.DataFrame({name: columns[name] for name in COLUMNS} | {SOURCE: raw[SOURCE], ROW: raw[ROW]})
     refuse(trials, trials["block"] < 0, "block {block} is below 0")
+    refuse(
+        trials,
+        (trials["block"] == 0) & (trials["phase"] == STUDY),
+        "study block 0 is out of order, as blocks count from 1 (to renumber them, use --column block=block)",
+    )
+    check_seconds(trials, rules)
     tasks = trials["task"].unique()
     for task in tasks:
         if (respell := rules[task].respell) is not None:

@@ -18,7 +18,7 @@ _ROUNDING = 1e-6
 
 def merge_copies(trials: pd.DataFrame, found: FoundFiles) -> pd.DataFrame:
     """Return each trial once, sorted by task, participant and trial, and note the files with copies."""
-    _check_ids(trials, found.withdrawn)
+    check_ids(trials, found.withdrawn)
     trials = _keep_pilots_apart(trials, found.notes)
     check_no_repeats(trials, [*SESSION, SOURCE])
     # Of a session's copies, the longest comes first: the others may be backups made halfway.
@@ -52,7 +52,8 @@ def _keep_pilots_apart(trials: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     return trials.assign(participant=names.reindex(trials.index).fillna(trials["participant"]))
 
 
-def _check_ids(trials: pd.DataFrame, withdrawn: dict[str, Path]) -> None:
+def check_ids(trials: pd.DataFrame, withdrawn: dict[str, Path]) -> None:
+    """Refuse one person under two IDs, and anyone who was withdrawn."""
     people = trials.drop_duplicates("participant")
     people = people.assign(twin=people["participant"].map(twin_key))
     refuse_disagreement(

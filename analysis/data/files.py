@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...experiment.enrolment.roster import ROSTER_FILE
+from ...experiment.files.spreadsheet import holds_json_rows
 from ...experiment.settings import SETTINGS_FILE, settings_file
 from ...experiment.storage.data_folder import withdrawn
 from ...stimuli.errors import CitywError
@@ -18,7 +19,7 @@ EXPORT_FILE = "dataset_description.json"
 OUTPUT_FILE = ".cityw-output.json"
 _OUTPUT_FOLDERS = ("tables", "figures", "manuscript")
 _TABLES = (".csv", ".tsv", ".txt", ".dat", ".xlsx", ".xlsm", ".xls", ".ods")
-_UNREADABLE = (".sav", ".rds", ".rdata", ".dta", ".numbers", ".parquet", ".zip", ".gz")
+_UNREADABLE = (".sav", ".rds", ".rdata", ".dta", ".numbers", ".parquet", ".jsonl", ".ndjson", ".zip", ".gz")
 _LITTER = (".", "~$", "__MACOSX", "__pycache__", "$RECYCLE.BIN", "System Volume Information")
 _SESSION_NAME = re.compile(r"subject-(\w+)_task-([^_]+)_data|(.+)_([^_]+)")
 
@@ -56,9 +57,9 @@ def find_files(paths: list[Path]) -> FoundFiles:
         elif len(paths) == 1:
             found.tables[path] = True
         # A shell's * also names the sidecars, the roster, the launchers and Excel's lock files.
-        elif _is_stray(path) or path.suffix == ".json":
+        elif _is_stray(path) or (path.suffix.lower() == ".json" and not holds_json_rows(path)):
             continue
-        elif path.suffix.lower() in ("", *_TABLES, *_UNREADABLE):
+        elif path.suffix.lower() in ("", ".json", *_TABLES, *_UNREADABLE):
             found.tables[path] = True
         else:
             found.notes.append(f"{path}: not read, as it is not a table")
@@ -86,7 +87,7 @@ def _search(folder: Path, found: FoundFiles, visited: set[Path]) -> None:
         if _is_stray(path) or (OUTPUT_FILE in names and path.name in _OUTPUT_FOLDERS):
             continue
         if not path.is_dir():
-            if suffix in _TABLES:
+            if suffix in _TABLES or (suffix == ".json" and holds_json_rows(path)):
                 found.tables.setdefault(path, False)
             elif suffix == ".json":
                 found.sidecars.add(path)

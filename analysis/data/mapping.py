@@ -17,10 +17,11 @@ from ...stimuli.errors import CitywError
 from ...stimuli.trial import STUDY, TEST
 from . import cells
 from .convert import TASK_COLUMNS
+from .response_times import MILLISECONDS
 from .rules import RulesByTask
 
 SKIP, FILE, ROW, AUTO = "SKIP", "FILE", "ROW", "AUTO"
-_OURS = {cells.squeeze(name): name for name in COLUMNS}
+_OURS = {cells.squeeze(name): name for name in (*COLUMNS, MILLISECONDS)}
 _TRIAL_FIELDS = set(TASK_COLUMNS) - {"condition", "response"}
 # One answer, as Builder and jsPsych wrap it: ['f'] or {"Q0":"75"}.
 _WRAPPED = re.compile(r"""(?:\[|\{"[^"]*":)\s*['"]?([^'",]*)['"]?\s*[\]}]""")
@@ -45,7 +46,7 @@ class ColumnMap:
             name, colon, old = key.partition(":")
             if colon:
                 self._values[our_name(name)][old.strip().casefold()] = str(target).strip()
-            elif target == SKIP or our_name(target) in COLUMNS:
+            elif target == SKIP or our_name(target) in _OURS.values():
                 self._renames[our_name(name)] = SKIP if target == SKIP else our_name(target)
             else:
                 hint = f"did you mean {target}={key}?" if our_name(key) in COLUMNS else "see docs/data.md"
@@ -62,6 +63,9 @@ class ColumnMap:
         """Return each column's new name. A column whose name goes to another column gets none."""
         taken = {self._renames[name] for name in header if name in self._renames}
         names = [self._renames.get(name, "" if name in taken else name) for name in header]
+        if "pilot" not in names:
+            # This is Builder's name for it.
+            names = ["pilot" if name == "piloting" else name for name in names]
         return ["" if name == SKIP else name for name in names]
 
     def apply(self, table: TextTable, path: Path) -> tuple[TextTable, list[str]]:
@@ -70,6 +74,7 @@ class ColumnMap:
         names = self.rename(table.header)
         made = [name for name, values in self._values.items() if "" in values]
         header = [name for name in dict.fromkeys([*names, *made]) if name]
+        _spread_flags(table, names)
         kept: dict[int, Row] = {}
         for line, found in zip(table.lines, table.rows, strict=True):
             try:
@@ -83,6 +88,19 @@ class ColumnMap:
 
         rows = list(kept.values())
         self._fill_in(rows, path)
+        if "block" in self._renames.values():
+            # A block that a rule supplies is already counted our way.
+            places = [place for place, name in enumerate(names) if name == "block"]
+            counted = [
+                kept[line]
+                for line, found in zip(table.lines, table.rows, strict=True)
+                if line in kept and any(found[place] for place in places)
+            ]
+            _blocks_from_one(counted)
+        if self._values.get("trial", {}).get("") == ROW:
+            _number_by_row(kept, path)
+        elif "trial" in self._renames.values():
+            _count_from_one(rows)
         notes = []
         if skipped := [line for line in table.lines if line not in kept]:
             listed = ", ".join(map(str, skipped[:5]))
@@ -94,14 +112,14 @@ class ColumnMap:
     def _translate(self, row: Row, names: list[str], theirs: list[str], found: list[str]) -> Row | None:
         """Return one row in our terms, or None if it is no trial."""
         for name, old_name, cell in zip(names, theirs, found, strict=True):
-            if name in ("response", "rt") and (wrapped := _WRAPPED.fullmatch(cell)):
+            if name in ("response", "rt", MILLISECONDS) and (wrapped := _WRAPPED.fullmatch(cell)):
                 cell = wrapped[1].strip()
             if old_name != name:
                 cell = self._values.get(old_name, {}).get(cell.casefold(), cell)
             if cell == SKIP:
                 return None
             if name and not cells.is_missing(row[name]) and not cells.is_missing(cell) and cell != row[name]:
-                if name in COLUMNS:
+                if name in _OURS.values():
                     raise ValueError(f"two columns give its {name}: {row[name]!r} and {cell!r}")
             elif name and cell and cells.is_missing(row[name]):
                 row[name] = cell
@@ -113,18 +131,12 @@ class ColumnMap:
         return None if SKIP in row.values() else row
 
     def _fill_in(self, rows: list[Row], path: Path) -> None:
-        counts: Counter[tuple[str, str]] = Counter()
         for row in rows:
             if row.get("participant") == FILE:
                 row["participant"] = path.stem
             if row.get("phase") == AUTO:
                 telling = self._only_at_test.get(_session(row)[1], "")
                 row["phase"] = STUDY if cells.is_missing(row.get(telling, "")) else TEST
-            counts[_session(row)] += 1
-            if row.get("trial") == ROW:
-                row["trial"] = str(counts[_session(row)])
-        if "trial" in self._renames.values():
-            _count_from_one(rows)
 
 
 def _is_trial(row: Row) -> bool:
@@ -137,23 +149,67 @@ def _session(row: Row) -> tuple[str, str]:
     return row.get("participant", ""), cells.squeeze(row.get("task", ""))
 
 
+def _spread_flags(table: TextTable, names: list[str]) -> None:
+    """Builder writes `piloting` on the first row only, which is seldom a trial."""
+    ids = [place for place, name in enumerate(names) if name == "participant"]
+    people = ["".join(row[place] for place in ids) for row in table.rows]
+    for place in [place for place, name in enumerate(names) if name in ("pilot", "simulated")]:
+        flagged = [
+            (person, row[place])
+            for person, row in zip(people, table.rows, strict=True)
+            if not cells.is_missing(row[place])
+        ]
+        flags = dict(reversed(flagged))
+        for person, row in zip(people, table.rows, strict=True):
+            if cells.is_missing(row[place]):
+                row[place] = flags.get(person, flags.get("", ""))
+
+
+def _whole_number(row: Row, name: str) -> int | None:
+    """Junk is left to the checks."""
+    with suppress(ValueError):
+        return cells.integer(row.get(name, ""))
+    return None
+
+
+def _blocks_from_one(rows: list[Row]) -> None:
+    """Only a study block 0 shows counting from 0: a test block 0 is a test before any study."""
+    from_zero = {
+        _session(row)
+        for row in rows
+        if _whole_number(row, "block") == 0 and row.get("phase", "").lower() != TEST
+    }
+    for row in rows:
+        if _session(row) in from_zero and (block := _whole_number(row, "block")) is not None and block >= 0:
+            row["block"] = str(block + 1)
+
+
+def _number_by_row(rows: dict[int, Row], path: Path) -> None:
+    """Without trial numbers, only the blocks can show that a second person began under the same ID."""
+    counts: Counter[tuple[str, str]] = Counter()
+    stages: dict[tuple[str, str], list[tuple[str, int]]] = defaultdict(list)
+    for line, row in rows.items():
+        counts[_session(row)] += 1
+        row["trial"] = str(counts[_session(row)])
+        phase, block = row.get("phase", "").lower(), _whole_number(row, "block")
+        passed = stages[_session(row)]
+        if block is None or passed[-1:] == [(phase, block)]:
+            continue
+        if any(phase == earlier and block <= number for earlier, number in passed):
+            raise CitywError(
+                f"{path}, row {line}: participant {row.get('participant', '')!r} goes back to {phase} block "
+                f"{block}, so trial:=ROW may join two sessions; give each its own ID, or put the rows in order"
+            )
+        passed.append((phase, block))
+
+
 def _count_from_one(rows: list[Row]) -> None:
     """Other programs count from 0, and count instructions too. Repeats and junk are left to the checks."""
     sessions: dict[tuple[str, str], dict[int, list[Row]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
-        with suppress(ValueError):
-            if (number := cells.integer(row.get("trial", ""))) is not None:
-                sessions[_session(row)][number].append(row)
+        if (number := _whole_number(row, "trial")) is not None:
+            sessions[_session(row)][number].append(row)
     for numbered in sessions.values():
         for trial, number in enumerate(sorted(numbered), 1):
             for row in numbered[number]:
                 row["trial"] = str(trial)
-
-
-def rt_in_seconds(table: TextTable) -> None:
-    """Convert the response times of a jsPsych table, which are in milliseconds."""
-    place = table.header.index("rt")
-    for row in table.rows:
-        with suppress(ValueError):
-            if (milliseconds := cells.number(row[place])) is not None:
-                row[place] = str(milliseconds / 1000)

@@ -20,8 +20,9 @@ from ...stimuli.trial import PHASES
 from . import cells
 from .convert import Headers, require_columns
 from .files import FoundFiles, find_files, named_session
-from .mapping import ColumnMap, our_name, rt_in_seconds
+from .mapping import ColumnMap, our_name
 from .refusals import ROW, SOURCE
+from .response_times import MILLISECONDS, rt_in_seconds
 from .rules import RulesByTask
 
 MAX_ROWS = 5_000_000
@@ -118,12 +119,14 @@ def _read_trials(path: Path, found: FoundFiles, rules: ColumnMap, tasks: Collect
     _check_version(table, path)
     _check_row_widths(table, path, cut_off=not data.endswith((b"\n", b"\r", b"\n\0")))
     table = _without_repeated_headers(table)
-    in_milliseconds = _JSPSYCH.issubset(table.header)
+    from_jspsych = _JSPSYCH.issubset(table.header)
     if rules.names and not {"format", "design", "last"}.issubset(table.header):
         table, notes = rules.apply(table, path)
         found.notes += notes
-    if in_milliseconds and "rt" in table.header:
-        rt_in_seconds(table)
+    if "rt" not in table.header and MILLISECONDS in table.header:
+        rt_in_seconds(table, MILLISECONDS, path)
+    elif from_jspsych and "rt" in table.header:
+        rt_in_seconds(table, "rt", path)
     for name in COLUMNS:
         if table.header.count(name) > 1:
             raise CitywError(f"{path}: two columns are named {name!r}")

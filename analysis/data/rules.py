@@ -27,6 +27,8 @@ class DataRules:
         The phase of every trial, whatever a file calls it.
     numeric_response
         Whether responses are numbers.
+    slowest_median_rt
+        Seconds. A person whose median response time is longer is taken to have it in another unit.
     respell
         Is given the task's rows, and returns the columns in which it has made spellings alike.
     checks
@@ -43,6 +45,7 @@ class DataRules:
     conditions: Sequence[str] = ()
     fixed_phase: str | None = None
     numeric_response: bool = False
+    slowest_median_rt: float = 60
     respell: Callable[[pd.DataFrame], pd.DataFrame] | None = None
     checks: Sequence[Check] = ()
     whole_session_checks: Sequence[Check] = ()

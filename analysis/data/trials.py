@@ -1,5 +1,6 @@
 """One checked table of trials. Files and DataFrames go through the same parsers and checks."""
 
+import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -11,10 +12,12 @@ from ...stimuli.errors import CitywError
 from . import cells
 from .checks import check_sessions, check_whole_sessions
 from .convert import TEXT, convert, parse, require_columns
-from .copies import merge_copies
+from .copies import check_ids, merge_copies
 from .files import FoundFiles
+from .mapping import our_name
 from .reading import EmptySession, read_files
 from .refusals import ROW, SESSION, SOURCE, cells_of
+from .response_times import MILLISECONDS
 from .rules import RulesByTask
 
 _FRAME = "the trials"
@@ -56,11 +59,14 @@ def from_frame(frame: pd.DataFrame, rules: RulesByTask) -> pd.DataFrame:
         raise CitywError(f"the trials must be a DataFrame, as `load` returns, not {type(frame).__name__}")
     if len(frame) == 0:
         raise CitywError("there are no trials")
+    frame = _under_our_names(frame)
     if frame.columns.has_duplicates:
         raise CitywError(f"{_FRAME}: two columns are named {frame.columns[frame.columns.duplicated()][0]!r}")
     require_columns(_FRAME, frame.columns)
     raw = _with_places(frame)
     trials = convert(raw, {_FRAME: frame.columns}, rules)
+    notes = _ignored_condition(raw, trials)
+    check_ids(trials, {})
     check_sessions(trials, rules)
 
     files = parse(raw, "file", str) if "file" in raw else pd.Series(index=raw.index, dtype=TEXT)
@@ -69,7 +75,25 @@ def from_frame(frame: pd.DataFrame, rules: RulesByTask) -> pd.DataFrame:
     if len(extras):
         trials = pd.concat([trials, frame[extras]], axis=1)
     trials.attrs = frame.attrs
+    for note in notes:
+        logging.getLogger("cityw").warning("%s", note)
+        trials.attrs["notes"] = (*trials.attrs.get("notes", ()), note)
     return trials
+
+
+def _under_our_names(frame: pd.DataFrame) -> pd.DataFrame:
+    """Read column names as a file's are read. An index such as `participant` becomes a column again."""
+    for level in [name for name in frame.index.names if our_name(str(name)) in COLUMNS]:
+        frame = frame.reset_index(level, drop=level in frame.columns)
+    spellings = {name: our_name(str(name)) for name in frame.columns}
+    renames = {
+        old: new for old, new in spellings.items() if new in (*COLUMNS, MILLISECONDS) and new not in frame
+    }
+    frame = frame.rename(columns=renames)
+    if "rt" not in frame and list(frame.columns).count(MILLISECONDS) == 1:
+        frame = frame.rename(columns={MILLISECONDS: "rt"})
+        frame["rt"] = parse(_with_places(frame), "rt", cells.number).to_numpy() / 1000
+    return frame
 
 
 def require_whole_sessions(trials: pd.DataFrame, rules: RulesByTask) -> None:

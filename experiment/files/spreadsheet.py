@@ -3,7 +3,9 @@
 import csv
 import io
 import itertools
+import json
 import logging
+import re
 import zipfile
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +22,8 @@ _MARKED_ENCODINGS = ["utf-16le", "utf-16be"]
 _DELIMITERS = ",;\t| "
 _TITLE_ROWS = 100
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# jsPsych saves a list of trials, bare or under the name "trials".
+_JSON_ROWS = re.compile(r'\s*(\{\s*"trials"\s*:\s*)?\[\s*\{')
 
 # A file that cannot be decoded gets our own message.
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
@@ -77,6 +81,8 @@ def parse_table(data: bytes, path: str | Path, names: Collection[str]) -> TextTa
     if data.startswith((_ZIP, _OLD_EXCEL)):
         return _best_sheet(data, path, names)
     text = _decode(data, path)
+    if _JSON_ROWS.match(text):
+        return _json_table(text, path)
     top = text.split("\n", _TITLE_ROWS)[:_TITLE_ROWS]
     # The delimiter is the one under which the names show. Sniffing is misled by titles and decimal commas.
     start, delimiter = 0, _DELIMITERS[0]
@@ -92,6 +98,39 @@ def parse_table(data: bytes, path: str | Path, names: Collection[str]) -> TextTa
         if best >= min(len(names), 5):
             break
     return _table(_numbered_rows(text.split("\n", start)[-1], delimiter, start + 1, path))
+
+
+def holds_json_rows(path: Path) -> bool:
+    """Say whether a JSON file begins as a table does. A sidecar does not."""
+    try:
+        with path.open("rb") as file:
+            return bool(
+                _JSON_ROWS.match(UnicodeDammit(file.read(64), user_encodings=_ENCODINGS).unicode_markup or "")
+            )
+    except OSError as error:
+        raise CitywError(f"{path}: cannot be read ({error.strerror})") from None
+
+
+def _json_table(text: str, path: str | Path) -> TextTable:
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise CitywError(f"{path}: is damaged, or is more than one JSON list ({error})") from None
+    records = content["trials"] if isinstance(content, dict) else content
+    for line, record in enumerate(records, 1):
+        if not isinstance(record, dict):
+            raise CitywError(f"{path}, row {line}: is not a JSON object, as the first row is")
+    header = list(dict.fromkeys(itertools.chain.from_iterable(records)))
+    _check_size(len(header) * len(records), path)
+    rows = ([_json_cell(record.get(name)) for name in header] for record in records)
+    return _table(enumerate(itertools.chain([header], rows)))
+
+
+def _json_cell(value: object) -> str:
+    """Spell a value as jsPsych does in its CSV files."""
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), ensure_ascii=False)
 
 
 def _check_size(size: int, path: str | Path) -> None:

@@ -34,6 +34,7 @@ def _check_sorted_once(trials: pd.DataFrame) -> None:
 
 RULES = DataRules(
     {TEST: {"item": cells.keyword(SORT_ITEMS), "response": _pile}},
+    slowest_median_rt=3600,
     fixed_phase=TEST,
     respell=_name_piles,
     checks=[_check_sorted_once],
