@@ -10,6 +10,7 @@ import csv
 import difflib
 import itertools
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
@@ -107,7 +108,7 @@ def _slot(row: dict[str, str], above: list[Slot]) -> Slot:
         if row.get(column)
     }
     participant = check_id(row.get("participant", ""))
-    slot = Slot(participant, chosen, task_names(row.get("order", "")), row.get("station", ""))
+    slot = Slot(participant, chosen, task_names(row.get("order", "")), _station(row.get("station", "")))
     replaces = row.get("replaces") or replaced_id(participant)
     if not replaces:
         if empty := [task for column, task in _CONDITION_COLUMNS.items() if row.get(column) == ""]:
@@ -119,6 +120,14 @@ def _slot(row: dict[str, str], above: list[Slot]) -> Slot:
     if not chosen.items() <= original.conditions.items():
         raise CitywError(f"{participant} must take the conditions of {replaces}: leave those cells empty")
     return replace(original, participant=participant, replaces=original.replaces or original.participant)
+
+
+def _station(text: str) -> str:
+    """Another program may have saved station 1 as `1.0`."""
+    with suppress(ValueError):
+        if float(text).is_integer():
+            return str(int(float(text)))
+    return text
 
 
 def task_orders(settings: Settings) -> list[tuple[str, ...]]:

@@ -8,6 +8,7 @@ import pytest
 from sample_sessions import edit, write_session
 
 from cityw.analysis.pipeline.loading import load, tidy
+from cityw.experiment.enrolment.roster import read_roster
 from cityw.stimuli.errors import CitywError
 
 FAULTS = Path(__file__).parents[1] / "faults"
@@ -124,3 +125,8 @@ def test_files_and_frames_get_the_same_notes_and_checks(read, person, tmp_path, 
 @pytest.mark.parametrize("index", ["participant", ["participant", "trial"]])
 def test_a_frame_indexed_by_participant(person, index, drop):
     pd.testing.assert_frame_equal(tidy(person.set_index(index, drop=drop)), tidy(person))
+
+
+def test_a_station_is_the_same_however_its_number_was_saved(tmp_path):
+    (tmp_path / "roster.csv").write_text("participant,station\nP1,1.0\nP2,1E+00\nP3,2.10\nP4,lab\n")
+    assert [slot.station for slot in read_roster(tmp_path / "roster.csv")] == ["1", "1", "2.10", "lab"]
