@@ -28,6 +28,7 @@ def analyze(
     *,
     models: Iterable[ModelChoice] = (),
     settings: SettingsChoice = None,
+    designs: str | None = None,
     seed: int = 0,
     progress: bool = False,
 ) -> Analysis:
@@ -41,6 +42,9 @@ def analyze(
         Models to fit beside the default ones: names, or paths of model files.
     settings
         The exclusion rules and held parameters. By default, those of the study that made the files.
+    designs
+        For a task whose settings changed during the study, which is otherwise refused: "pool" analyses
+        its sessions as one, and "compare" names each session's design in the column `group`.
     seed
         For the bootstrap and for simulated trial orders. The same seed gives the same tables.
     progress
@@ -60,7 +64,7 @@ def analyze(
     """
     trials = tidy(trials) if isinstance(trials, pd.DataFrame) else load(trials)
     choices = [models] if isinstance(models, str | Path | Model | type) else models
-    computed = compute(trials, [find_model(choice) for choice in choices], settings, seed, progress)
+    computed = compute(trials, [find_model(choice) for choice in choices], settings, designs, seed, progress)
     return Analysis(**vars(computed))
 
 

@@ -138,6 +138,12 @@ def analyze(
     ] = None,
     seed: Seed = 0,
     column: ColumnOption = None,
+    designs: Annotated[
+        str | None,
+        typer.Option(
+            metavar="pool|compare", help="What to do if a task's settings changed during the study."
+        ),
+    ] = None,
 ) -> None:
     """Fit the models, print the tables and write the report."""
     from .pipeline.loading import load
@@ -148,7 +154,9 @@ def analyze(
     _deliver(
         "analysis",
         out,
-        partial(analyze, trials, models=models or (), settings=study, seed=seed, progress=True),
+        partial(
+            analyze, trials, models=models or (), settings=study, designs=designs, seed=seed, progress=True
+        ),
     )
 
 

@@ -1,4 +1,4 @@
-"""The commands that look at a data folder or share it. Imports are inside them, so that --help is quick."""
+"""The commands that look at data, share them or delete them. Imports are inside them, so that --help is quick."""
 
 from pathlib import Path
 from typing import Annotated
@@ -100,3 +100,50 @@ def export(
     say(f"Wrote {shared.folder}. Participants: {len(shared.ids)}, under {whose} IDs.")
     for note in shared.notes:
         say(note)
+
+
+@app.command()
+def withdraw(
+    participant: Annotated[str, typer.Argument(metavar="ID")],
+    study: Annotated[Path, typer.Option(metavar="DIR", help="The study folder.")] = Path(),
+    data: Annotated[
+        list[Path] | None, typer.Option(metavar="DIR", help="A folder to search; repeat it for each copy.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
+    column: ColumnOption = None,
+) -> None:
+    """Delete a person's data, after confirmation."""
+    from ..experiment.enrolment.study import data_folder
+    from ..experiment.settings import settings_file
+    from ..experiment.storage.data_folder import withdraw
+    from ..experiment.storage.ids import check_id, replacement_id, twin_key
+    from .data.files import as_paths
+    from .sharing.withdrawal import find_traces
+
+    participant = check_id(participant)
+    places = as_paths(data or [study if settings_file(study) else data_folder(study, None)])
+    traces = find_traces(places, participant, parse_columns(column))
+    if not (traces.files or traces.by_hand):
+        twins = sorted(
+            name for name in traces.used_ids - {participant} if twin_key(name) == twin_key(participant)
+        )
+        hints = [f"did you mean {twin}?" for twin in twins] + traces.notes
+        raise CitywError(
+            ": ".join([f"{participant} has no data in {', '.join(map(str, places))}", *hints[:1]])
+        )
+    for line in [*traces.files, *(f"Kept: {note}" for note in traces.by_hand + traces.notes)]:
+        typer.echo(line)
+    if traces.files and not (yes or typer.confirm(f"Delete these files of {participant} for good?")):
+        raise CitywError("nothing was deleted")
+    # The folders that sessions run in come first: nothing is deleted while this person's is running.
+    homes = [
+        data_folder(place, None) if settings_file(place) else place for place in places if place.is_dir()
+    ]
+    for folder in dict.fromkeys([*homes, *(path.parent for path in traces.files)]):
+        withdraw(folder, participant, [path for path in traces.files if path.parent == folder])
+    if traces.by_hand:
+        raise CitywError(f"{participant} is not fully withdrawn: {'; '.join(traces.by_hand)}")
+    typer.echo(
+        f"{participant} is withdrawn. Delete any other copies too, and make any report or export again. "
+        f"A replacement can run as {replacement_id(participant, traces.used_ids)}."
+    )

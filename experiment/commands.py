@@ -1,5 +1,6 @@
 """The commands that set a study up and run it. Imports are inside them, so that --help is quick."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -41,10 +42,16 @@ def run(
     from .screen import sitting
 
     request = Request(task, condition, seed, pilot, resume)
+    opened = Study.open(study, data)
+    if warning := opened.change_warning():
+        typer.echo(f"Warning: {warning}", err=True)
+        # With no ID screen to repeat it, the window would cover the warning at once.
+        if participant and not (pilot or resume) and sys.stdin.isatty():
+            typer.confirm("Run with the new settings?", abort=True)
     # Printed at the end, so that trouble with the console can never stop a session.
     outcome: list[str] = []
     try:
-        sitting.run(Study.open(study, data), request, participant, windowed, outcome.append)
+        sitting.run(opened, request, participant, windowed, outcome.append)
     finally:
         for line in outcome:
             typer.echo(line)
@@ -81,8 +88,11 @@ def check(
     from .enrolment.study import Study
     from .screen.station import examine
 
+    opened = Study.open(study, data)
+    if warning := opened.change_warning():
+        typer.echo(f"Warning: {warning}")
     failed = []
-    for subject, found, fix in examine(Study.open(study, data), window, windowed):
+    for subject, found, fix in examine(opened, window, windowed):
         if fix:
             typer.echo(f"FIX {subject:10}{found}\n{'':14}{fix}")
             failed.append(subject)
@@ -90,37 +100,3 @@ def check(
             typer.echo(f"ok  {subject:10}{found}")
     if failed:
         raise CitywError(f"this computer is not ready: fix {', '.join(failed)}")
-
-
-@app.command()
-def withdraw(
-    participant: Annotated[str, typer.Argument(metavar="ID")],
-    study: StudyOption = Path(),
-    data: Annotated[
-        list[Path] | None, typer.Option(metavar="DIR", help="A data folder; repeat it for each copy.")
-    ] = None,
-    yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
-) -> None:
-    """Delete a person's data, after confirmation."""
-    from .enrolment.study import data_folder
-    from .storage import data_folder as folder
-    from .storage.ids import check_id, replacement_id, twin_key
-
-    participant = check_id(participant)
-    places = data or [data_folder(study, None)]
-    files = {place: found for place in places if (found := folder.session_files(place).get(participant))}
-    used = {other for place in places for other in folder.used_ids(place)}
-    if not files:
-        twins = sorted(other for other in used - {participant} if twin_key(other) == twin_key(participant))
-        hint = f": did you mean {twins[0]}?" if twins else ""
-        raise CitywError(f"{participant} has no data in {', '.join(map(str, places))}{hint}")
-    for paths in files.values():
-        typer.echo("\n".join(map(str, paths)))
-    if not (yes or typer.confirm(f"Delete these files of {participant} for good?")):
-        raise CitywError("nothing was deleted")
-    for place in files:
-        folder.withdraw(place, participant)
-    typer.echo(
-        f"{participant} is withdrawn. Delete any other copies too, and make any report or export again. "
-        f"A replacement can run as {replacement_id(participant, used)}."
-    )

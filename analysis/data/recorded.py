@@ -1,4 +1,4 @@
-"""What sessions ran with: their sidecars, their designs, and the study's settings."""
+"""What sessions ran with: their sidecars, their order, and the study's settings."""
 
 import json
 from collections.abc import Hashable, Mapping
@@ -9,49 +9,14 @@ import pandas as pd
 
 from ...experiment.settings import SETTINGS_FILE, Settings, find_settings, settings_file
 from ...experiment.storage.log import data_path
-from ...experiment.storage.provenance import design_changes
-from ...experiment.storage.sidecar import Sidecar
 from ...experiment.tasks import TASKS
 from ...stimuli.errors import CitywError
 from .files import study_folder
 from .refusals import SESSION
 from .selection import select, sessions
+from .sidecar_file import read_sidecar
 
 Sidecars = dict[tuple[str, str], dict[str, Any]]
-
-
-def check_one_design(table: pd.DataFrame) -> None:
-    """Refuse rows of `sessions` that ran one task under different designs."""
-    table = table.assign(name=table["file"].fillna("participant " + table["participant"]))
-    for task, of_task in table.groupby("task"):
-        if of_task["design"].nunique() < 2:
-            continue
-        designs = of_task["design"].map(_equivalent_digests(of_task, str(task)))
-        groups = [names.unique().tolist() for _, names in of_task["name"].groupby(designs)]
-        if len(groups) > 1:
-            listed = " against ".join(
-                ", ".join(files[:3]) + (f" and {len(files) - 3} more" if files[3:] else "")
-                for files in sorted(groups, key=len)
-            )
-            raise CitywError(f"{task} was run under different designs, so analyse these apart: {listed}")
-
-
-def _equivalent_digests(table: pd.DataFrame, task: str) -> dict[str, str]:
-    """Map each design digest to the first that means the same: a newer cityw may digest more settings."""
-    equivalent: dict[str, str] = {}
-    distinct: dict[str, Settings] = {}
-    for digest, same_digest in table.groupby("design"):
-        equivalent[str(digest)] = str(digest)
-        sidecar = next(filter(None, map(_find_sidecar, same_digest.to_dict("records"))), None)
-        if sidecar is None:
-            continue
-        settings = Settings.model_validate_json(json.dumps(sidecar["settings"]))
-        alike = [other for other, earlier in distinct.items() if not design_changes(earlier, settings, task)]
-        if alike:
-            equivalent[str(digest)] = alike[0]
-        else:
-            distinct[str(digest)] = settings
-    return equivalent
 
 
 def sidecars(trials: pd.DataFrame) -> Sidecars:
@@ -76,15 +41,32 @@ def _find_sidecar(session: Mapping[Hashable, Any]) -> dict[str, Any]:
     return {}
 
 
-def read_sidecar(data_file: Path, ours: bool) -> dict[str, Any]:
-    """Return a data file's sidecar, or nothing. Beside another program's file, JSON may be anything."""
-    path = data_file.with_suffix(".json")
-    try:
-        return Sidecar.read(path).model_dump(mode="json", exclude_unset=True) if path.is_file() else {}
-    except CitywError:
-        if ours:
-            raise
-        return {}
+def settings_of(sidecar: dict[str, Any]) -> Settings:
+    """Return the settings that a session ran with."""
+    return Settings.model_validate_json(json.dumps(sidecar["settings"]))
+
+
+def in_run_order(recorded: Sidecars) -> list[tuple[str, str]]:
+    """Return the sessions from the first that was started to the last."""
+
+    def start(session: tuple[str, str]) -> tuple[int, str]:
+        sittings = recorded[session].get("sittings") or [{}]
+        return recorded[session].get("run_order") or 0, sittings[0].get("started", "")
+
+    return sorted(recorded, key=start)
+
+
+def settings_run(recorded: Sidecars) -> Settings | None:
+    """Return the settings of the latest session, with each task's own from that task's latest."""
+    ordered = in_run_order(recorded)
+    if not ordered:
+        return None
+    latest = {TASKS[task].section: recorded[participant, task] for participant, task in ordered}
+    ran = {section: settings_of(sidecar) for section, sidecar in latest.items()}
+    last = settings_of(recorded[ordered[-1]])
+    designs = {section: getattr(settings, section) for section, settings in ran.items()}
+    wordings = {section: getattr(settings.wording, section) for section, settings in ran.items()}
+    return last.model_copy(update=designs | {"wording": last.wording.model_copy(update=wordings)})
 
 
 def study_settings(trials: pd.DataFrame) -> Settings | None:

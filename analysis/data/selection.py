@@ -1,10 +1,12 @@
 """Which sessions are analysed."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
 from .refusals import SESSION
+from .sidecar_file import read_sidecar
 
 MARKS = ("simulated", "pilot", "incomplete")
 
@@ -54,12 +56,19 @@ def select(trials: pd.DataFrame) -> Selection:
     table["reason"] = [", ".join(names) for names in marks]
 
     left_out = table.loc[~chosen, [*SESSION, "reason"]].to_numpy().tolist()
-    left_out += [[participant, task, "no trials"] for participant, task, _ in trials.attrs.get("empty", ())]
+    left_out += [
+        [participant, task, _why_empty(file)] for participant, task, file in trials.attrs.get("empty", ())
+    ]
     return Selection(
         trials[chosen.to_numpy()[trials.groupby(SESSION, sort=False).ngroup()]],
         pd.DataFrame(sorted(left_out), columns=[*SESSION, "reason"], dtype=str),
         {task: names for task, names, kept in zip(table["task"], marks, chosen, strict=True) if kept},
     )
+
+
+def _why_empty(file: str) -> str:
+    """With no row to carry the flag, only the sidecar says that a session was a pilot."""
+    return "pilot, no trials" if read_sidecar(Path(file), ours=False).get("pilot") else "no trials"
 
 
 def choose_sessions(table: pd.DataFrame) -> "pd.Series[bool]":

@@ -1,6 +1,7 @@
 """The whole analysis: from trials to every table."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import pandas as pd
 
@@ -8,8 +9,9 @@ from ...experiment.simulation.participants import generator
 from ...experiment.tasks import TASKS
 from ...models import Model
 from ...stimuli.errors import CitywError
-from ..data.recorded import check_one_design, sidecars, study_settings
-from ..data.selection import select, sessions
+from ..data.history import history_notes, one_table
+from ..data.recorded import sidecars, study_settings
+from ..data.selection import select
 from ..data.timing import session_timing
 from ..display.progress import stage
 from ..tasks import ANALYSES, samples
@@ -20,18 +22,25 @@ from .options import SettingsChoice, as_settings, models_for
 
 
 def compute(
-    trials: pd.DataFrame, extra: list[Model], settings: SettingsChoice, seed: int, progress: bool
+    trials: pd.DataFrame,
+    extra: list[Model],
+    settings: SettingsChoice,
+    designs: str | None,
+    seed: int,
+    progress: bool,
 ) -> Computed:
     """Summarise, fit and compare, for every task that tidy trials have."""
     generator(seed)  # Refuses a bad seed before the long part.
     chosen = select(trials)
-    check_one_design(sessions(chosen.trials))
+    recorded = sidecars(chosen.trials)
+    analysed, about_designs = one_table(chosen.trials, recorded, designs)
+    chosen = replace(chosen, trials=analysed)
     settings = as_settings(settings or study_settings(trials))
 
     parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
     titles: dict[str, str] = {}
     walkthroughs: dict[str, Walkthrough] = {}
-    notes = list(trials.attrs.get("notes", ()))
+    notes = [*trials.attrs.get("notes", ()), *about_designs, *history_notes(analysed, recorded)]
     for sample in samples(chosen.trials):
         fitted = models_for(sample.task, extra)
         titles |= {name: model.title for name, model in ANALYSES[sample.task].with_baselines(fitted).items()}
@@ -51,7 +60,6 @@ def compute(
     ]
 
     parts["participants"].append(chosen.left_out.assign(status=LEFT_OUT))
-    recorded = sidecars(chosen.trials)
     tables = {name: pd.concat(each, ignore_index=True) for name, each in parts.items()}
     if len(timing := session_timing(chosen.trials, recorded)):
         tables["timing"] = timing

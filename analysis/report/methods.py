@@ -43,15 +43,19 @@ def _participants(view: TaskView) -> str:
         text += f" ({listed(f'{count} in {ANALYSES[view.task].spell(str(name))}' for name, count in counts.items())})"
     if "incomplete" in view.labels:
         text += " who did not finish the task"
+    pilots = (statuses == LEFT_OUT) & view["participants"]["reason"].str.contains("pilot", na=False)
     others = [
         f"{count} more {'was' if count == 1 else 'were'} {fate}"
         for status, fate in (
             (EXCLUDED, "excluded"),
             (LEFT_OUT, "left out before the exclusion rules applied"),
         )
-        if (count := int((statuses == status).sum()))
+        if (count := int((statuses[~pilots] == status).sum()))
     ]
-    return f"{text}; {listed(others)}." if others else f"{text}."
+    text += f"; {listed(others)}." if others else "."
+    if count := int(pilots.sum()):
+        text += f" Not counted here {'is' if count == 1 else 'are'} {counted(count, 'pilot run')}."
+    return text
 
 
 def _overlap(views: list[TaskView]) -> Iterable[str]:

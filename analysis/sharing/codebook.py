@@ -24,12 +24,12 @@ _README = """\
 | `data/*_data.json` | that session's settings and seed, where they were recorded |
 | `{wide}` | a row for each participant, for JASP, jamovi and SPSS |
 | `{codebook}` | the meaning of every column |
-| `settings.toml` | the study's settings and exclusion rules, where they were recorded |
+| `settings.toml` | the settings that were last run and the exclusion rules, where they were recorded |
 | `dataset_description.json` | the description that the Psych-DS layout asks for |
 
 Files are UTF-8, and an empty cell is a missing value. An apostrophe stands before text that a spreadsheet
 would run as a formula. Pilots, incomplete sessions and simulated participants are marked in the columns
-`pilot`, `last` and `simulated`.
+`pilot`, `last` and `simulated`. A pilot with no trials is marked in its `.json` and in `{wide}`.
 
 `cityw analyze` on this folder computes the study's tables and figures.
 """

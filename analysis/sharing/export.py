@@ -5,7 +5,7 @@ import io
 import json
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +17,17 @@ from ...experiment.enrolment.scaffold import settings_text
 from ...experiment.files.spreadsheet import cell_text
 from ...experiment.settings import SETTINGS_FILE, Screen, Settings
 from ...experiment.storage.columns import COLUMNS, FORMAT_VERSION, protect
+from ...experiment.storage.provenance import changes
 from ...stimuli.errors import CitywError, choose
 from ..data.cells import squeeze
 from ..data.convert import REQUIRED
 from ..data.files import EXPORT_FILE, Paths
+from ..data.history import POOL, design_notes, history_notes, one_table
 from ..data.manifest import EXPORT, Manifest
-from ..data.recorded import check_one_design, sidecars, study_settings
+from ..data.recorded import Sidecars, in_run_order, settings_run, sidecars, study_settings
 from ..data.refusals import SESSION
-from ..data.selection import select, sessions
+from ..data.selection import select
+from ..data.sidecar_file import read_sidecar
 from ..data.trials import require_whole_sessions
 from ..pipeline.loading import DATA_RULES, load, tidy
 from . import codebook
@@ -105,7 +108,9 @@ def export(
         raise CitywError(f"there is no extra column to keep, such as {next(iter(keep_columns))!r}")
     kept = list(dict.fromkeys(choose("extra column", column, extras) for column in keep_columns))
 
-    empty = {(participant, task) for participant, task, _ in trials.attrs.get("empty", ()) if task}
+    empty = {
+        (participant, task): Path(file) for participant, task, file in trials.attrs.get("empty", ()) if task
+    }
     people = sorted({*trials["participant"], *(participant for participant, _ in empty)})
     # The new IDs sort as the old ones do, so that seeded resampling draws the same people.
     digits = max(3, len(str(len(people))))
@@ -115,10 +120,22 @@ def export(
     if key is not None and key.exists() and key.read_bytes() != key_text.encode():
         raise CitywError(f"{key} exists and is never overwritten: choose another name for the key")
 
-    selection, settings = select(trials), study_settings(trials)
-    check_one_design(sessions(selection.trials))
-    files, used = _session_files(trials, kept, ids, empty, keep_details)
-    wide, meanings = wide_table(selection, people, (settings or Settings()).exclusions)
+    selection, recorded = select(trials), sidecars(trials)
+    analysed = set(zip(selection.trials["participant"], selection.trials["task"], strict=True))
+    ran = settings_run({session: recorded[session] for session in recorded if session in analysed})
+    current = study_settings(trials)
+    settings = current
+    if ran and current:
+        settings = ran.model_copy(update={"exclusions": current.exclusions, "hold": current.hold})
+    abandoned = {
+        session: sidecar for session, file in empty.items() if (sidecar := read_sidecar(file, ours=False))
+    }
+    files, used = _session_files(trials, kept, ids, empty)
+    files |= _sidecar_files(abandoned | recorded, ids, keep_details)
+    pooled, _ = one_table(selection.trials, recorded, POOL)
+    wide, meanings = wide_table(
+        replace(selection, trials=pooled), people, (settings or Settings()).exclusions
+    )
     files[codebook.WIDE_FILE] = _table(wide.assign(participant=wide["participant"].map(ids)))
     files[codebook.CODEBOOK_FILE] = _table(codebook.codebook(used, meanings))
     about = codebook.describe(selection, used, name, description)
@@ -137,6 +154,13 @@ def export(
         f"Included, but left out of analyses: {count} marked {reason}."
         for reason, count in selection.left_out["reason"].value_counts().items()
     ]
+    notes += [*design_notes(selection.trials, recorded), *history_notes(selection.trials, recorded)]
+    if current and not ran:
+        notes.append(f"No sidecar records what was run, so {SETTINGS_FILE} is the study's current one.")
+    elif current and ran and (edited := changes(ran, current)):
+        notes.append(
+            f"{SETTINGS_FILE} has the settings that were last run, not the current {', '.join(edited)}."
+        )
     if omitted := [column for column in extras if column not in kept]:
         notes.append(f"Extra columns not included (see --keep-column): {', '.join(omitted)}.")
     return Export(out, pd.DataFrame(ids.items(), columns=_KEY_COLUMNS), tuple(notes))
@@ -158,9 +182,9 @@ def _replaceable(folder: Path) -> Manifest:
 
 
 def _session_files(
-    trials: pd.DataFrame, extras: list[str], ids: dict[str, str], empty: set[tuple[str, str]], details: bool
+    trials: pd.DataFrame, extras: list[str], ids: dict[str, str], empty: Collection[tuple[str, str]]
 ) -> tuple[dict[str, str], list[str]]:
-    """Return each session's files by name, and the columns that any of them has."""
+    """Return each session's data file by name, and the columns that any of them has."""
     shared = trials[[*COLUMNS, *extras]].assign(
         participant=trials["participant"].map(ids),
         # In another program's files, a session column means something else.
@@ -168,11 +192,7 @@ def _session_files(
         format=FORMAT_VERSION,
     )
     subjects = _subjects(ids)
-
-    def file_name(participant: str, task: str, suffix: str) -> str:
-        return f"data/subject-{subjects[participant]}_task-{squeeze(task)}_data.{suffix}"
-
-    files = {file_name(*session, "csv"): _csv(REQUIRED, []) for session in sorted(empty)}
+    files = {_file_name(subjects, *session, "csv"): _csv(REQUIRED, []) for session in sorted(empty)}
     cells, names = _cells(shared), shared.columns.to_numpy()
     required = shared.columns.isin(REQUIRED)
     used = required.copy()
@@ -180,11 +200,23 @@ def _session_files(
         filled = required | (cells[rows] != "").any(axis=0)
         used |= filled
         participant, task = (trials[column].iloc[rows[0]] for column in SESSION)
-        files[file_name(participant, task, "csv")] = _csv(names[filled], cells[rows][:, filled])
-    for (participant, task), sidecar in sidecars(trials).items():
-        content = (sidecar if details else _anonymous(sidecar)) | {"participant": ids[participant]}
-        files[file_name(participant, task, "json")] = _json(content)
+        files[_file_name(subjects, participant, task, "csv")] = _csv(names[filled], cells[rows][:, filled])
     return files, names[used].tolist()
+
+
+def _sidecar_files(recorded: Sidecars, ids: dict[str, str], details: bool) -> dict[str, str]:
+    subjects, files = _subjects(ids), {}
+    for number, (participant, task) in enumerate(in_run_order(recorded), 1):
+        sidecar = recorded[participant, task]
+        content = sidecar if details else _anonymous(sidecar) | {"run_order": number}
+        files[_file_name(subjects, participant, task, "json")] = _json(
+            content | {"participant": ids[participant]}
+        )
+    return files
+
+
+def _file_name(subjects: dict[str, str], participant: str, task: str, suffix: str) -> str:
+    return f"data/subject-{subjects[participant]}_task-{squeeze(task)}_data.{suffix}"
 
 
 def _subjects(ids: dict[str, str]) -> dict[str, str]:
@@ -210,7 +242,7 @@ def _anonymous(sidecar: dict[str, Any]) -> dict[str, Any]:
     shared["settings"] = shared["settings"] | {"screen": _only(shared["settings"].get("screen"), "font")}
     shared["versions"] = _only(sidecar.get("versions"), "cityw", "psychopy")
     shared["sittings"] = [
-        _only(sitting, "first_trial", "paused_trials") | screen(sitting)
+        _only(sitting, "first_trial", "gap", "paused_trials") | screen(sitting)
         for sitting in sidecar.get("sittings", [])
     ]
     return shared

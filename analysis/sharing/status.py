@@ -14,8 +14,10 @@ from ...experiment.storage.ids import replaced_id, twin_key
 from ...experiment.tasks import TASKS
 from ...stimuli.errors import CitywError
 from ..data.files import EXPORT_FILE, Paths, as_paths, study_folder
-from ..data.recorded import check_one_design, read_sidecar, sidecars
-from ..data.selection import choose_sessions, sessions
+from ..data.history import design_notes, history_notes
+from ..data.recorded import sidecars
+from ..data.selection import sessions
+from ..data.sidecar_file import read_sidecar
 from ..data.timing import session_timing
 from ..data.trials import Loaded
 from ..pipeline.loading import load_all, no_data
@@ -39,7 +41,7 @@ class Status:
     timing
         The exposure errors of each session with timed trials, as from `session_timing`.
     notes
-        What the search passed over, such as copies and torn rows.
+        Settings that changed, long breaks in sessions, and what the search passed over, such as copies.
     """
 
     people: pd.DataFrame
@@ -116,7 +118,7 @@ def status(paths: Paths, columns: Mapping[str, str] | None = None) -> Status:
     Raises
     ------
     CitywError
-        For whatever `analyze` would refuse, such as two sessions under one ID or a mixture of designs.
+        For whatever `load` would refuse, such as two sessions under one ID.
 
     Examples
     --------
@@ -132,7 +134,6 @@ def status(paths: Paths, columns: Mapping[str, str] | None = None) -> Status:
     if trials.empty and not (roster or empty or found.withdrawn):
         raise CitywError(no_data(searched, found.notes))
     table = sessions(trials)
-    check_one_design(table[choose_sessions(table)])
 
     configured = [study for study in studies if settings_file(study) and not (study / EXPORT_FILE).exists()]
     settings = find_settings(configured[0]) if configured else None
@@ -147,11 +148,13 @@ def status(paths: Paths, columns: Mapping[str, str] | None = None) -> Status:
             person.planned |= set(settings.tasks)
         elif person.slot and not person.kind:
             person.planned |= set(person.slot.order)
+    # People who have not finished yet count too, as a change matters as soon as it is made.
+    real = trials[~trials[PILOT] & ~trials[SIMULATED]]
     return Status(
         _people_table(people, bool(roster)),
         _balance(people, roster, settings),
         session_timing(trials, recorded),
-        tuple(found.notes),
+        (*design_notes(real, recorded), *history_notes(real, recorded), *found.notes),
     )
 
 

@@ -104,9 +104,11 @@ class TaskView:
         """The task's settings as they were run, or nothing where that is not known."""
         designs = [each["settings"].get(TASKS[self.task].section, {}) for each in self.sidecars]
         first = designs[0] if designs else {}
-        return {
+        shared = {
             name: value for name, value in first.items() if all(each.get(name) == value for each in designs)
         }
+        # Pooled designs have no one procedure, unless only a table of materials differs.
+        return shared if all(isinstance(first[name], dict) for name in first.keys() - shared) else {}
 
     @property
     def phases(self) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -11,6 +11,7 @@ from ..files.spreadsheet import read_table
 from ..settings import SETTINGS_FILE, Settings, find_settings
 from ..storage.data_folder import session_files, used_ids
 from ..storage.log import data_path
+from ..storage.provenance import changes
 from ..storage.sidecar import Sidecar
 from ..tasks import TASKS
 from .roster import ROSTER_FILE, Slot, find_roster
@@ -53,6 +54,18 @@ class Study:
                 with suppress(CitywError):
                     if path.suffix == ".json" and (sidecar := Sidecar.read(path)).simulation is None:
                         yield sidecar
+
+    def change_warning(self) -> str:
+        """Name the settings that were edited since the latest participant began, or return nothing."""
+        real = [sidecar for sidecar in self.sidecars() if sidecar.sittings and not sidecar.pilot]
+        latest = max(real, key=lambda sidecar: sidecar.sittings[0].started, default=None)
+        if latest is None or not (changed := changes(latest.settings, self.settings)):
+            return ""
+        names = ", ".join(changed[:3]) + (f" and {len(changed) - 3} more" if changed[3:] else "")
+        return (
+            f"The settings changed after {latest.participant}: {names}. "
+            "Unless the researcher meant this, stop and put them back."
+        )
 
     def is_complete(self, participant: str, task: str) -> bool:
         """Say whether a session's file can be read and has its last row."""

@@ -65,7 +65,7 @@ def used_id_menu(script: Script, participant: str, replacement: str, answers: li
 
 def receive(stage: Stage, script: Script, study: Study, request: Request, held: ExitStack) -> Enrolment:
     """Ask until an ID can run, and hold its reservation in `held`."""
-    complaint = ""
+    complaint = study.change_warning()
     while True:
         participant = stage.ask(IdEntry(script, study.next_free(), complaint)).value.strip()
         complaint = ""

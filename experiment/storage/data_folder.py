@@ -1,7 +1,7 @@
 """A data folder: which IDs it holds, which are running now, and which were withdrawn."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -35,10 +35,10 @@ def used_ids(folder: Path) -> set[str]:
     return set(session_files(folder)) | withdrawn(folder)
 
 
-def withdraw(folder: Path, participant: str) -> None:
-    """Delete an ID's files, and keep the ID from being used again."""
+def withdraw(folder: Path, participant: str, files: Iterable[Path]) -> None:
+    """Delete an ID's files, and keep the ID from being used again in the folder."""
     with reserve(folder, participant):
-        for path in session_files(folder).get(participant, []):
+        for path in files:
             path.unlink()
         (folder / f"{participant}{_WITHDRAWN}").touch()
 

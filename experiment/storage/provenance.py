@@ -63,6 +63,14 @@ def design_changes(before: Settings, after: Settings, task: str) -> list[str]:
     return [name for name in changes(before, after) if name.startswith(f"{TASKS[task].section}.")]
 
 
+def task_changes(before: Settings, after: Settings, task: str) -> list[str]:
+    """Name the settings that differ, apart from those that belong to another task."""
+    others = {other.section for other in TASKS.values() if other.name != task}
+    return [
+        name for name in changes(before, after) if name.removeprefix("wording.").split(".")[0] not in others
+    ]
+
+
 def _differences(old: Any, new: Any, place: tuple[str, ...]) -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
         for name in old | new:

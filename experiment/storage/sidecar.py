@@ -49,6 +49,8 @@ class Sidecar(BaseModel):
     versions: dict[str, str]
     screen: dict[str, Any] | None = None
     sittings: list[Sitting] = []
+    # An export has no dates, and numbers its sessions in their place.
+    run_order: int | None = None
     simulation: dict[str, Any] | None = None
     settings: Settings
 
@@ -82,4 +84,5 @@ class Sidecar(BaseModel):
 
     def to_bytes(self) -> bytes:
         """Return the file's content."""
-        return f"{self.model_dump_json(indent=1)}\n".encode()
+        text = self.model_dump_json(indent=1, exclude={"run_order"})
+        return f"{text}\n".encode()

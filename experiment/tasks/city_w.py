@@ -3,7 +3,7 @@
 import itertools
 from collections.abc import Iterator, Sequence
 from random import Random
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -144,6 +144,30 @@ class CityWTask(Task):
                 ]
         return sequence
 
+    def new_spelling(
+        self, shown: dict[str, Any], before: CityWSettings, after: CityWSettings, label: str
+    ) -> dict[str, str]:
+        """A couplet is known by its name or its features, and a feature by its place in the couplet."""
+        earlier = {_plain(name): couplet for name, couplet in before.couplets.items()}
+        old = earlier.get(_plain(shown["couplet"]))
+        if old is None:
+            return {}
+        names = [name for name in after.couplets if _plain(name) == _plain(shown["couplet"])]
+        names += [
+            name for name, couplet in after.couplets.items() if couplet == old and _plain(name) not in earlier
+        ]
+        if not names:
+            return {}
+        new = after.couplets[names[0]]
+        spelling = dict(zip(map(_plain, old.first + old.second), new.first + new.second, strict=True))
+        kept = {was for was, now in spelling.items() if was == _plain(now)}
+        moved = (spelling.keys() & set(map(_plain, spelling.values()))) - kept
+        if moved or not kept:
+            return {"couplet": f"{shown['couplet']} ({label})"}
+        features = {name: _plain(shown[name]) for name in ("feature_1", "feature_2")}
+        mended = {name: spelling[was] for name, was in features.items() if was in spelling.keys() - kept}
+        return mended if _plain(names[0]) in earlier else {"couplet": names[0]}
+
     def possible_responses(self, trial: Trial) -> Sequence[Response]:
         return NO_RESPONSE if trial.phase == STUDY else range(101)
 
@@ -164,6 +188,10 @@ class CityWTask(Task):
     def response_for(self, trial: Trial, score: float) -> int:
         """A model's rating runs from 0 to 1."""
         return round(100 * score)
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.split()).casefold()
 
 
 def _said(couplet: str, features: Sequence[str]) -> list[Said]:

@@ -93,6 +93,13 @@ class Task(ABC):
         limited = {name: min(getattr(settings, name), most) for name, most in self.pilot_limits.items()}
         return settings.model_copy(update=limited)
 
+    def new_spelling(self, shown: dict[str, Any], before: Any, after: Any, label: str) -> dict[str, str]:
+        """Return the fields of a trial to respell, so that it pools with those of later settings.
+
+        `label` names the earlier settings, to mark materials that must not pass for the later ones.
+        """
+        return {}
+
     def design(self, study: Section, seed: int, condition: str | None = None) -> Design:
         """Return the design for a seed. The same arguments always give the same design."""
         if self.conditions:

@@ -6,8 +6,9 @@ import pandas as pd
 import pytest
 from sample_sessions import SMALL, drop_columns, edit, read_rows, write_rows, write_session
 
-from cityw.analysis.data.recorded import check_one_design, sidecars, study_settings
-from cityw.analysis.data.selection import select, sessions
+from cityw.analysis.data.history import one_table
+from cityw.analysis.data.recorded import sidecars, study_settings
+from cityw.analysis.data.selection import select
 from cityw.analysis.pipeline.loading import load
 from cityw.experiment.enrolment.scaffold import make_study
 from cityw.experiment.settings import Exclusions, Settings
@@ -139,20 +140,18 @@ def test_with_nothing_else_one_kind_is_analysed_and_labelled(tmp_path):
     assert selection.trials["participant"].unique().tolist() == ["sim1", "pilot-1"]
 
 
-def test_a_mixture_of_designs_is_refused(tmp_path):
-    paths = [write_session(tmp_path, "P1"), write_session(tmp_path, "P2", settings=Settings())]
-    with pytest.raises(CitywError, match="different designs") as caught:
-        check_one_design(sessions(load(tmp_path)))
-    assert all(str(path) in str(caught.value) for path in paths)
+def check_one_design(folder):
+    trials = load(folder)
+    one_table(trials, sidecars(trials), None)
 
 
 def test_digests_that_differ_pool_only_if_the_sidecars_mean_one_design(tmp_path):
     write_session(tmp_path, "P1")
     upgraded = edit(write_session(tmp_path, "P2"), "design", "d0123456789")
-    check_one_design(sessions(load(tmp_path)))
+    check_one_design(tmp_path)
     upgraded.with_suffix(".json").unlink()
     with pytest.raises(CitywError, match="different designs"):
-        check_one_design(sessions(load(tmp_path)))
+        check_one_design(tmp_path)
 
 
 def test_settings_come_from_the_study_folder_or_else_the_sidecars(tmp_path):

@@ -32,7 +32,7 @@ def study(tmp_path_factory):
                 folder / "data", participant, task, seed=seed, session=f"s{seed}{task}", screen=screen
             )
     write_session(folder / "data", "Lab3", stop=20, session="s3")
-    write_session(folder / "data", "Lab4", "animals", stop=0)
+    write_session(folder / "data", "Lab4", "animals", stop=0, session="s4")
     rules = SMALL.model_copy(update={"exclusions": Exclusions(min_median_rt=0.45)})
     (folder / "settings.toml").write_text(settings_text(rules), encoding="utf-8")
     return folder

@@ -9,7 +9,6 @@ from cityw.analysis.data.recorded import sidecars
 from cityw.analysis.data.timing import session_timing
 from cityw.analysis.pipeline.loading import load
 from cityw.analysis.sharing.status import status
-from cityw.experiment.settings import Settings
 from cityw.experiment.storage.sidecar import Sitting
 from cityw.stimuli.errors import CitywError
 
@@ -73,15 +72,11 @@ def test_a_study_that_has_not_begun(tmp_path):
     assert status(tmp_path).summary == "0 complete, 6 missing"
 
 
-def test_status_refuses_mixed_designs_and_unlike_rosters(tmp_path):
+def test_status_refuses_unlike_rosters(tmp_path):
     write_rows(tmp_path / "a" / "roster.csv", ROSTER)
     write_rows(tmp_path / "b" / "roster.csv", [ROSTER[0], ["P1", 1, "city-w animals", STRUCTURED]])
     with pytest.raises(CitywError, match="differ on P1"):
         status(tmp_path)
-    write_session(tmp_path / "a", "P1")
-    write_session(tmp_path / "a", "P2", settings=Settings())
-    with pytest.raises(CitywError, match="different designs"):
-        status(tmp_path / "a")
 
 
 def test_a_fault_is_more_than_one_frame_of_that_sittings_screen(tmp_path):

@@ -14,7 +14,7 @@ from cityw.experiment.enrolment.enrol import AlreadyUsedError, Request, enrol, p
 from cityw.experiment.enrolment.roster import find_slot, make_roster
 from cityw.experiment.enrolment.study import Study
 from cityw.experiment.screen.stage import StoppedError
-from cityw.experiment.storage.data_folder import withdraw
+from cityw.experiment.storage.data_folder import session_files, withdraw
 from cityw.experiment.storage.ids import check_id, replacement_id, twin_key
 from cityw.stimuli.errors import CitywError
 
@@ -51,7 +51,7 @@ def test_a_roster_of_84_on_three_computers_ends_balanced(tmp_path):
                     leaving_at(chance.choice(["rating", "choice"])) if fate == "leaves" else obliging,
                 )
             if fate == "withdraws":
-                withdraw(study.data, participant)
+                withdraw(study.data, participant, session_files(study.data).get(participant, []))
             losses[fate] += 1
             tried.append(participant)
             participant, study = replacement_id(participant, tried), stations[chance.choice("123")]
@@ -152,7 +152,7 @@ def test_a_running_id_and_its_twin_are_refused(study):
 
 def test_a_withdrawn_id_is_not_used_again(study):
     sit(study, "1")
-    withdraw(study.data, "1")
+    withdraw(study.data, "1", session_files(study.data)["1"])
     with pytest.raises(AlreadyUsedError, match="withdrawn"):
         sit(study, "1")
 

@@ -1,0 +1,176 @@
+"""What changed while a study ran: its designs, its wording, and long breaks inside a session."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import timedelta
+from itertools import pairwise
+
+import pandas as pd
+
+from ...experiment.settings import Settings
+from ...experiment.storage.provenance import design_changes, task_changes
+from ...experiment.tasks import TASKS
+from ...stimuli.errors import CitywError, choose
+from ...stimuli.trial import TEST
+from .recorded import Sidecars, in_run_order, settings_of
+from .selection import sessions
+
+POOL, COMPARE = DESIGN_CHOICES = ("pool", "compare")
+# Longer than it takes to restart a computer.
+LONG_GAP = timedelta(minutes=30)
+
+
+@dataclass
+class Design:
+    """One way in which a task was run. Its settings are None where no session has a sidecar."""
+
+    name: str
+    settings: Settings | None
+    participants: list[str] = field(default_factory=list)
+
+
+def designs_run(trials: pd.DataFrame, recorded: Sidecars) -> dict[str, list[Design]]:
+    """Return each task's designs in order of first use, leaving out sessions that record none."""
+    table = sessions(trials).dropna(subset="design")
+    digests = {(row["participant"], row["task"]): row["design"] for row in table.to_dict("records")}
+    ordered = [session for session in in_run_order(recorded) if session in digests]
+    ordered += [session for session in digests if session not in recorded]
+
+    designs: dict[str, list[Design]] = {}
+    by_digest: dict[tuple[str, str], Design] = {}
+    for participant, task in ordered:
+        key = task, digests[participant, task]
+        if key not in by_digest:
+            sidecar = recorded.get((participant, task))
+            settings = settings_of(sidecar) if sidecar else None
+            by_digest[key] = _find_or_add(designs.setdefault(task, []), settings, task)
+        by_digest[key].participants.append(participant)
+    return designs
+
+
+def _find_or_add(designs: list[Design], settings: Settings | None, task: str) -> Design:
+    """Two digests may mean one design, as a newer cityw may digest more settings."""
+    for design in designs:
+        if settings and design.settings and not design_changes(design.settings, settings, task):
+            return design
+    designs.append(Design(f"design {len(designs) + 1}", settings))
+    return designs[-1]
+
+
+def one_table(trials: pd.DataFrame, recorded: Sidecars, choice: str | None) -> tuple[pd.DataFrame, list[str]]:
+    """Return the trials to analyse under a choice of `DESIGN_CHOICES`, and notes on what that did."""
+    choice = None if choice is None else choose("use of designs", choice, DESIGN_CHOICES)
+    designs = designs_run(trials, recorded)
+    mixed = {task: several for task, several in designs.items() if len(several) > 1}
+    if mixed and choice is None:
+        raise CitywError(
+            f"{'; '.join(_describe(task, several) for task, several in mixed.items())}. Add --designs pool "
+            'to analyse them as one, or --designs compare to make them groups (in Python, designs="pool")'
+        )
+    notes = []
+    if choice == COMPARE:
+        if "group" in trials:
+            raise CitywError("the data have a column named group: rename it to compare the designs")
+        trials = trials.assign(group=_groups(trials, designs))
+        if not mixed:
+            notes.append("Each task was run under one design, so there are no designs to compare.")
+    for task, several in mixed.items():
+        trials, respelled = _in_latest_spelling(trials, task, several)
+        outcome = "They are pooled." if choice == POOL else "The column group names each session's design."
+        spelling = " Features are spelled as in the latest design." if respelled else ""
+        notes.append(f"{_describe(task, several)}. {outcome}{spelling}")
+    return trials, notes
+
+
+def _groups(trials: pd.DataFrame, designs: dict[str, list[Design]]) -> list[str]:
+    names = {
+        (participant, task): design.name
+        for task, several in designs.items()
+        for design in several
+        for participant in design.participants
+    }
+    row_sessions = zip(trials["participant"], trials["task"], strict=True)
+    return [names.get(session, "unknown design") for session in row_sessions]
+
+
+def _in_latest_spelling(trials: pd.DataFrame, name: str, designs: list[Design]) -> tuple[pd.DataFrame, bool]:
+    task, result = TASKS[name], trials.reset_index(drop=True)
+    known = [(design, task.settings_in(design.settings)) for design in designs if design.settings]
+    respelled = False
+    for design, settings in known[:-1]:
+        theirs = (result["task"] == name) & result["participant"].isin(design.participants)
+        for _, alike in result[theirs].groupby(list(task.fields), dropna=False):
+            shown = {column: alike[column].iloc[0] for column in task.fields}
+            for column, text in task.new_spelling(shown, settings, known[-1][1], design.name).items():
+                respelled |= text != shown[column]
+                result.loc[alike.index, column] = text
+    return result.set_axis(trials.index), respelled
+
+
+def _describe(task: str, designs: list[Design]) -> str:
+    first, *later = designs
+    parts = [f"{first.name} ({_some(first.participants)})"]
+    for design in later:
+        differing = "settings that no sidecar records"
+        if first.settings and design.settings:
+            differing = ", ".join(design_changes(first.settings, design.settings, task))
+        parts.append(f"{design.name} ({_some(design.participants)}), which differs in {differing}")
+    return f"{TASKS[task].title} was run under different designs: {', then '.join(parts)}"
+
+
+def _some(participants: list[str]) -> str:
+    return ", ".join(participants[:3]) + (f" and {len(participants) - 3} more" if participants[3:] else "")
+
+
+def design_notes(trials: pd.DataFrame, recorded: Sidecars) -> list[str]:
+    """Return a note for each task that was run under several designs."""
+    return [
+        f"{_describe(task, several)}. To analyse them, add --designs pool or --designs compare."
+        for task, several in designs_run(trials, recorded).items()
+        if len(several) > 1
+    ]
+
+
+def history_notes(trials: pd.DataFrame, recorded: Sidecars) -> list[str]:
+    """Return notes on other settings that changed between these sessions, and on long breaks in them."""
+    present = set(zip(trials["participant"], trials["task"], strict=True))
+    recorded = {session: sidecar for session, sidecar in recorded.items() if session in present}
+    return [*_other_changes(recorded), *_long_gaps(trials, recorded)]
+
+
+def _other_changes(recorded: Sidecars) -> Iterator[str]:
+    versions: dict[str, dict[str, list[str]]] = {}
+    for participant, task in in_run_order(recorded):
+        digest = recorded[participant, task]["settings_digest"]
+        versions.setdefault(task, {}).setdefault(digest, []).append(participant)
+    for task, by_digest in versions.items():
+        groups = list(by_digest.values())
+        for earlier, later in pairwise(groups):
+            before, after = (settings_of(recorded[group[0], task]) for group in (earlier, later))
+            in_design = design_changes(before, after, task)
+            if changed := [name for name in task_changes(before, after, task) if name not in in_design]:
+                yield (
+                    f"{TASKS[task].title}: {', '.join(changed)} changed during the study, "
+                    f"between {_some(earlier)} (before) and {_some(later)} (after)."
+                )
+
+
+def _long_gaps(trials: pd.DataFrame, recorded: Sidecars) -> Iterator[str]:
+    for (participant, task), sidecar in recorded.items():
+        for sitting in sidecar.get("sittings", []):
+            gap = timedelta(seconds=sitting.get("gap") or 0)
+            if gap < LONG_GAP:
+                continue
+            resumed = sitting["first_trial"]
+            theirs = trials[(trials["participant"] == participant) & (trials["task"] == task)]
+            first_test = theirs.loc[theirs["phase"] == TEST, "trial"].min()
+            place = ", between study and test" if resumed in {first_test} else ""
+            yield f"{TASKS[task].title}: {participant} had a break of {_length(gap)} before trial {resumed}{place}."
+
+
+def _length(gap: timedelta) -> str:
+    if gap >= timedelta(days=2):
+        return f"{gap / timedelta(days=1):.0f} days"
+    if gap >= timedelta(hours=2):
+        return f"{gap / timedelta(hours=1):.0f} hours"
+    return f"{gap / timedelta(minutes=1):.0f} minutes"
