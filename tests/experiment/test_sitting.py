@@ -222,3 +222,17 @@ def test_awkward_features_survive_saving_and_resuming(tmp_path):
         row[name] for row in rows_of(tmp_path / "1_city-w.csv") for name in ("feature_1", "feature_2")
     }
     assert features == {'\'=SUM("a,b")', "'-1 café", "two\nlines", "''quoted'"}
+
+
+def test_the_id_screen_warns_of_edited_settings(study):
+    sit(study, "1")
+    edited = SHORT.model_copy(update={"wording": SHORT.wording.model_copy(update={"end": "Thanks"})})
+
+    def person(_):
+        window.pending.append(Key(window.clock + REACTION, "", "2"))
+        return ["enter"]
+
+    window = FakeWindow(person)
+    with ExitStack() as held:
+        receive(stage_for(window), Script(edited), Study(edited, [], study.data), Request(), held)
+    assert "The settings changed after 1: wording.end." in words(window.shown[:1])
