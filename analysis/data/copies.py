@@ -66,8 +66,8 @@ def check_ids(trials: pd.DataFrame, withdrawn: dict[str, Path]) -> None:
     folders = people["twin"].map({twin_key(name): folder for name, folder in withdrawn.items()})
     cause = "{participant!r} was withdrawn in {folder}; delete this copy of their data"
     refuse(people, folders.notna(), cause, folder=folders)
-    # Other programs call every session 001.
-    ours = trials["format"].notna() & trials["session"].notna()
+    # Other programs call every session 001, and two simulations with one seed have the same code.
+    ours = trials["format"].notna() & trials["session"].notna() & ~trials["simulated"]
     refuse_disagreement(
         trials[ours & ~trials[[*SESSION, "session", "format"]].duplicated()],
         ["session", "task"],
