@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pandas as pd
 
+from .criterion import reached_criterion
 from .refusals import SESSION
 from .sidecar_file import read_sidecar
+from .whole import FULL_LENGTH
 
 MARKS = ("simulated", "pilot", "incomplete")
 
@@ -26,11 +28,12 @@ def sessions(trials: pd.DataFrame) -> pd.DataFrame:
     table = trials.groupby(SESSION, sort=False).agg(
         trials=("trial", "size"),
         answers=("response", "count"),
-        finished=("last", "max"),
+        full_length=(FULL_LENGTH, "max"),
         **{name: (name, "first") for name in same},
     )
-    # With no `last` column, nothing says that a session stopped early.
-    table["incomplete"] = ~table.pop("finished").fillna(True).astype(bool)
+    # With no `last` column, only the answers tell a learner who stopped early from a dropout.
+    learned = reached_criterion(trials[trials["last"].isna()]).reindex(table.index, fill_value=False)
+    table["incomplete"] = ~(table.pop("full_length").astype(bool) | learned)
     return table.reset_index()
 
 

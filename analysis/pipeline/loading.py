@@ -9,7 +9,9 @@ import pandas as pd
 from ...stimuli.errors import CitywError
 from ..data.files import Paths, as_paths
 from ..data.trials import Loaded, from_files, from_frame
+from ..data.whole import REMEMBERED, remember_sessions
 from ..tasks import ANALYSES
+from .criteria import with_criteria
 
 DATA_RULES = {name: analysis.rules for name, analysis in ANALYSES.items()}
 
@@ -28,8 +30,9 @@ def load(paths: Paths, columns: Mapping[str, str] | None = None) -> pd.DataFrame
     Returns
     -------
     pandas.DataFrame
-        Sorted by task, participant and trial. It has every column of the file format, then `file`, then
-        any others as text. Whatever was passed over, such as a copy or a torn row, is logged as a warning
+        Sorted by task, participant and trial. It has every column of the file format, then `file`,
+        `study_so_far`, `full_length` and `criterion_run`, then any others as text.
+        Whatever was passed over, such as a copy or a torn row, is logged as a warning
         and kept in ``attrs["notes"]``.
 
     Raises
@@ -55,7 +58,10 @@ def load(paths: Paths, columns: Mapping[str, str] | None = None) -> pd.DataFrame
 
 def load_all(paths: list[Path], columns: Mapping[str, str] | None) -> Loaded:
     """Do the work of `load`, but accept a study with no trials yet, and log nothing."""
-    return from_files(paths, columns or {}, DATA_RULES)
+    loaded = from_files(paths, columns or {}, DATA_RULES)
+    # A saved table may have been edited since, so its remembered columns are worked out afresh.
+    trials = loaded.trials.drop(columns=list(REMEMBERED), errors="ignore")
+    return loaded._replace(trials=with_criteria(remember_sessions(trials, DATA_RULES)))
 
 
 def no_data(paths: list[Path], notes: list[str]) -> str:
@@ -82,4 +88,4 @@ def tidy(trials: pd.DataFrame) -> pd.DataFrame:
     >>> tidy(pd.DataFrame([row])).loc[0, ["participant", "task", "item", "response"]].tolist()
     ['7', 'sort', 'aaab', 'B']
     """
-    return from_frame(trials, DATA_RULES)
+    return with_criteria(remember_sessions(from_frame(trials, DATA_RULES), DATA_RULES))

@@ -18,6 +18,7 @@ from ..fitting.people import fit_people
 from ..statistics.intervals import resample
 from ..tasks import ANALYSES, samples, summarise
 from ..tasks.sample import Sample
+from .criteria import with_criteria
 from .exclusions import NO_RESPONSES
 from .loading import tidy
 from .options import SettingsChoice, as_settings
@@ -77,7 +78,10 @@ def simulate(
             spread=spread,
             folder=None if data is None else Path(data).expanduser(),
         )
-        return tidy(pd.DataFrame([row for rows in each_of(sessions, participants, advance) for row in rows]))
+        trials = tidy(
+            pd.DataFrame([row for rows in each_of(sessions, participants, advance) for row in rows])
+        )
+    return with_criteria(trials, as_settings(settings))
 
 
 def predict(trials: pd.DataFrame, model: ModelChoice, **parameters: float | str) -> "pd.Series[float]":

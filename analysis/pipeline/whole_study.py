@@ -16,6 +16,7 @@ from ..data.timing import session_timing
 from ..display.progress import stage
 from ..tasks import ANALYSES, samples
 from ..tasks.view import INCLUDED, LEFT_OUT, Computed, Walkthrough
+from .criteria import assumed_criteria, with_criteria
 from .inside_sustain import example_walkthrough
 from .one_task import analyze_task
 from .options import SettingsChoice, as_settings, models_for
@@ -31,6 +32,8 @@ def compute(
 ) -> Computed:
     """Summarise, fit and compare, for every task that tidy trials have."""
     generator(seed)  # Refuses a bad seed before the long part.
+    if settings is not None:
+        trials = with_criteria(trials, as_settings(settings))
     chosen = select(trials)
     recorded = sidecars(chosen.trials)
     analysed, about_designs = one_table(chosen.trials, recorded, designs)
@@ -41,6 +44,7 @@ def compute(
     titles: dict[str, str] = {}
     walkthroughs: dict[str, Walkthrough] = {}
     notes = [*trials.attrs.get("notes", ()), *about_designs, *history_notes(analysed, recorded)]
+    notes += assumed_criteria(trials)
     for sample in samples(chosen.trials):
         fitted = models_for(sample.task, extra)
         titles |= {name: model.title for name, model in ANALYSES[sample.task].with_baselines(fitted).items()}

@@ -29,6 +29,7 @@ from ..data.refusals import SESSION
 from ..data.selection import select
 from ..data.sidecar_file import read_sidecar
 from ..data.trials import require_whole_sessions
+from ..data.whole import REMEMBERED
 from ..pipeline.loading import DATA_RULES, load, tidy
 from . import codebook
 from .wide import wide_table
@@ -103,7 +104,7 @@ def export(
     trials = tidy(trials) if isinstance(trials, pd.DataFrame) else load(trials, columns)
     trials = trials.sort_values([*SESSION, "trial"])
     require_whole_sessions(trials, DATA_RULES)
-    extras = [str(column) for column in trials.columns if column not in (*COLUMNS, "file")]
+    extras = [str(column) for column in trials.columns if column not in (*COLUMNS, "file", *REMEMBERED)]
     if keep_columns and not extras:
         raise CitywError(f"there is no extra column to keep, such as {next(iter(keep_columns))!r}")
     kept = list(dict.fromkeys(choose("extra column", column, extras) for column in keep_columns))

@@ -2,6 +2,9 @@
 
 import pandas as pd
 
+from ...models.responses import is_rated
+from ...stimuli.trial import STUDY
+from ..data.whole import check_study_rows
 from . import animals, city_w, six_types, sort
 from .sample import Sample
 from .summary import Summary
@@ -13,10 +16,14 @@ ANALYSES: dict[str, TaskAnalysis] = {
 
 
 def samples(trials: pd.DataFrame) -> list[Sample]:
-    """Split tidy trials by task. Each part's index is its rows' positions in `trials`."""
+    """Split tidy trials by task, if no study row is absent. A part's index is its positions in `trials`."""
     ordered = trials.reset_index(drop=True).sort_values(["participant", "trial"], kind="stable")
     parts = dict(list(ordered.groupby("task", sort=False)))
-    return [Sample(task, parts[task], analysis.held) for task, analysis in ANALYSES.items() if task in parts]
+    found = [Sample(task, parts[task], analysis.held) for task, analysis in ANALYSES.items() if task in parts]
+    for sample in found:
+        if STUDY in ANALYSES[sample.task].rules.fields:
+            check_study_rows(sample.trials, tests_between_blocks=is_rated(sample.kind))
+    return found
 
 
 def summarise(sample: Sample) -> Summary:

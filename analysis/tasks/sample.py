@@ -13,7 +13,6 @@ from ...models.arrays import Booleans
 from ...models.encoding import encode
 from ...models.responses import is_rated
 from ...stimuli.errors import CitywError
-from ...stimuli.trial import STUDY
 from ..fitting.people import Responses
 
 
@@ -52,7 +51,6 @@ class Sample:
     def responses(self) -> Responses:
         """Return the encoded trials and what was answered on them."""
         columns = {name: self.trials[name].to_numpy(object) for name in ("phase", *TASKS[self.task].fields)}
-        self._check_study_rows(columns["phase"] == STUDY)
         try:
             data = encode(self.kind, columns | {"person": self.person})
         except CitywError as error:
@@ -65,21 +63,6 @@ class Sample:
             scores = (response.to_numpy(object, na_value="") == columns["correct_response"]).astype(float)
         weight = (response.notna().to_numpy()[data.rows] & (data.rows >= 0)).astype(float)
         return Responses(self.kind, data, scores[data.rows] * weight, weight, self.held)
-
-    def _check_study_rows(self, is_study: Booleans) -> None:
-        """Refuse test trials whose study trials were left out: the models would learn nothing, and say so nowhere."""
-        block = self.trials["block"].to_numpy()
-        lacking = ~is_study & (np.bincount(self.person, is_study) == 0)[self.person]
-        if is_rated(self.kind):
-            lacking &= block > 0
-            lacking[1:] |= ~is_study[1:] & ~is_study[:-1] & (np.diff(block) > 0) & (np.diff(self.person) == 0)
-        if lacking.any():
-            row = self.trials.iloc[lacking.argmax()]
-            place = f"{row['file']}: " if pd.notna(row["file"]) else ""
-            raise CitywError(
-                f"{place}participant {row['participant']!r} has no {self.task} study rows before test trial "
-                f"{row['trial']}: keep them, though they have no response, as the models learn from them"
-            )
 
     def column(self, name: str, kind: type = object) -> Any:
         """Return a column at the predicted trials, shaped (people, trials). Padding holds another row's value."""

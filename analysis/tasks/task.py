@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ...experiment.settings import Settings
 from ...experiment.tasks import Task
 from ...models import Model
 from ...models.baselines import Baseline
@@ -57,6 +58,8 @@ class TaskAnalysis:
     baselines: tuple[Baseline, ...] = ()
     # Response parameters that every model holds.
     held: Mapping[str, float] = field(default_factory=dict)
+    # In a task that ends at a criterion, the correct answers in a row that the settings ask for.
+    criterion_run: Callable[[Settings], int] | None = None
     # The meaning of each of a person's measures, for the codebook. A number that ends its name fills the braces.
     measures: Mapping[str, str] = field(default_factory=dict)
     patterns: Mapping[str, Pattern] = field(default_factory=dict)

@@ -123,7 +123,7 @@ def test_one_odd_person_breaks_nothing(trials, name):
 def test_a_session_cut_anywhere_can_be_analysed(task, last):
     cut = cityw.simulate(task, "sustain", seed=1).query("trial <= @last")
     result = cityw.analyze(cut)
-    assert result.labels == {task: ("simulated", "incomplete")}
+    assert result.labels == {task: ("simulated",)}
     assert result.tables["participants"]["status"].tolist() == ["included"]
 
 
@@ -175,7 +175,7 @@ def test_a_difference_between_conditions_is_not_absorbed_by_peoples_own_paramete
 @pytest.mark.parametrize("task", ["city-w", "animals"])
 def test_dropping_the_study_rows_is_refused(trials, task):
     whole = trials[trials["task"] == task]
-    with pytest.raises(cityw.CitywError, match=r"'sim002' has no .* study rows"):
+    with pytest.raises(cityw.CitywError, match=r"'sim002' lacks .* study rows"):
         cityw.fit(whole[whole["response"].notna() | (whole["participant"] != "sim002")], "bayesian")
 
 

@@ -103,7 +103,7 @@ def test_a_torn_last_row_is_never_an_answer(tmp_path, zeros):
     for end in [*range(last_row + 3, len(content) - 2, 13), len(content) - 3]:
         path.write_bytes(content[:end] + zeros)
         trials = load(path)
-        pd.testing.assert_frame_equal(trials, whole[:-1])
+        pd.testing.assert_frame_equal(trials, whole[:-1].assign(full_length=~whole["full_length"]))
         assert "row 61: torn" in trials.attrs["notes"][0]
     assert select(trials).labels == {"city-w": ("incomplete",)}
     path.write_bytes(content[:-2] + zeros)

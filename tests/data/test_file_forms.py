@@ -199,8 +199,8 @@ def test_tidy_keeps_the_index_the_order_and_other_columns(clean):
     trials = clean[0].assign(file="a.csv").astype({"file": "str"})
     some = trials.sample(90, random_state=1).assign(mine=range(90))
     some.index = [f"r{n // 2}" for n in range(90)]
-    pd.testing.assert_frame_equal(tidy(some), some)
-    pd.testing.assert_frame_equal(tidy(some.astype(object)).drop(columns="mine"), some.drop(columns="mine"))
+    pd.testing.assert_frame_equal(tidy(some)[some.columns], some)
+    pd.testing.assert_frame_equal(tidy(some.astype(object))[trials.columns], some[trials.columns])
 
 
 def test_tidy_types_what_pandas_read():

@@ -7,6 +7,7 @@ from ....models.arrays import Values
 from ....models.base import Parameter, Responder
 from ....models.baselines import Baseline, Coin
 from ....models.encoding import Encoded
+from ....stimuli.structures import SIX_TYPES_ITEMS
 from ....stimuli.trial import SIX_TYPES
 from ..task import TaskAnalysis
 from . import checks, sentences, tables
@@ -32,6 +33,7 @@ ANALYSIS = TaskAnalysis(
     summary=SixTypesSummary,
     models=("sustain", "sustain-threshold"),
     baselines=(Coin(), PracticeCurve()),
+    criterion_run=lambda settings: settings.six_types.criterion * len(SIX_TYPES_ITEMS),
     measures={
         "trials": "the number of trials taken.",
         "errors": "the number of wrong answers.",

@@ -7,13 +7,13 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from ....experiment.tasks.six_types import SixTypesSettings
 from ....models import Model
 from ....models.arrays import Floats
 from ....models.encoding import SixTypes, item_codes
 from ....stimuli.published import OBSERVED
 from ....stimuli.structures import SIX_TYPES_ITEMS, SIX_TYPES_LABELS
 from ....stimuli.trial import LABELS
+from ...data.criterion import reached_criterion
 from ...display.text import clean
 from ...fitting.group import Cells, GroupFit, Orders
 from ...statistics.intervals import mean_of, percentiles, ratio, with_interval
@@ -28,7 +28,6 @@ FITTED_BLOCKS = 16
 _SCREEN, _SEARCH, _FINISH, _REPORT = 12, 48, 160, 2400
 _STRETCHES = ((1, 16), (17, 48), (49, 112), (113, 240))
 _PASS = len(SIX_TYPES_ITEMS)
-_CRITERION_RUN = SixTypesSettings().criterion * _PASS
 
 
 def shuffled_passes(
@@ -56,12 +55,8 @@ class SixTypesSummary(Summary):
         shown = responses.data.rows >= 0
         self.lengths = shown.sum(axis=1)
         block = np.broadcast_to(np.arange(shown.shape[1]) // BLOCK, shown.shape)
-        wrong = shown & (responses.observed == 0)
-        run = self.lengths - (wrong * np.arange(1, shown.shape[1] + 1)).max(axis=1)
-        # Our own files say who finished. Whoever finished early did so at the study's criterion, whatever that was.
-        ended = np.bincount(sample.person, sample.trials["last"].to_numpy(bool, na_value=False)) > 0
-        early = run[ended & (self.lengths < self.lengths.max())] // _PASS * _PASS
-        self.learned = run >= (early[early > 0].min() if early.any() else _CRITERION_RUN)
+        reached = reached_criterion(sample.trials).droplevel("task")
+        self.learned = reached.loc[sample.people["participant"]].to_numpy()
         # If the longest session ended at criterion, the task could have gone on, and so do the curves.
         open_ended = self.learned[self.lengths == self.lengths.max()].all()
         self.blocks = max(int(block.max()) + 1, FITTED_BLOCKS if open_ended else 0)
