@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import cityw
@@ -16,6 +17,17 @@ from cityw.models import Estimator, Parameter
 @pytest.fixture(scope="module")
 def trials():
     return cityw.simulate("city-w", "bayesian", 3, seed=1, settings={"city_w": {"study_blocks": 1}})
+
+
+@pytest.mark.parametrize("reader", ["load", "status"])
+def test_a_table_is_not_taken_for_a_list_of_files(trials, reader):
+    with pytest.raises(cityw.CitywError, match="a DataFrame goes straight to analyze"):
+        getattr(cityw, reader)(trials)
+
+
+def test_joined_tables_that_share_ids_are_refused_with_the_remedy(trials):
+    with pytest.raises(cityw.CitywError, match="give each their own ID"):
+        cityw.predict(pd.concat([trials, trials]), "bayesian")
 
 
 def test_settings_may_be_a_dict(trials):

@@ -50,7 +50,7 @@ def check_whole_sessions(trials: pd.DataFrame, rules: RulesByTask) -> None:
 def check_no_repeats(trials: pd.DataFrame, within: list[str]) -> None:
     """Refuse a trial number that comes twice among rows with the same values of `within`."""
     cause = f"trial {{trial}} of {WHO} is duplicated: it is also in row {{first[row]}}"
-    refuse_repeats(trials, [*within, "trial"], cause)
+    refuse_repeats(trials, [*within, "trial"], f"{cause}; if these are two people, give each their own ID")
 
 
 def check_one_value(trials: pd.DataFrame, by: list[str], column: str, scope: str) -> None:

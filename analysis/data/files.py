@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import pandas as pd
+
 from ...experiment.enrolment.roster import ROSTER_FILE
 from ...experiment.files.spreadsheet import holds_json_rows
 from ...experiment.settings import SETTINGS_FILE, settings_file
@@ -39,6 +41,8 @@ class FoundFiles:
 
 def as_paths(paths: Paths) -> list[Path]:
     """Return one path, or several, as a list."""
+    if isinstance(paths, pd.DataFrame):
+        raise CitywError("give a file or folder here; a DataFrame goes straight to analyze, fit or predict")
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
     if not listed:
         raise CitywError("no data file or folder was given")

@@ -130,7 +130,7 @@ def test_one_person_gets_no_test_and_no_nan(saved_pilot):
 
 
 def test_a_session_that_stopped_after_one_test_block_is_reported(tmp_path):
-    trials = cityw.simulate("city-w", "bayesian", seed=1)[:20]
+    trials = cityw.simulate("city-w", "bayesian", seed=1)[:20].drop(columns="full_length")
     report = (cityw.analyze(trials).save(tmp_path) / "report.html").read_text("utf-8")
     assert "INCOMPLETE DATA" in report
     assert "A session had 1 test block of 20 questions." in report
