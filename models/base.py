@@ -129,7 +129,7 @@ class Model:
     def predict(self, data: Any, values: Mapping[str, Any]) -> Floats:
         """Return predictions shaped (people, trials), from one value, or one a person, for each parameter."""
         shaped = {name: np.reshape(np.asarray(value, float), (-1, 1, 1)) for name, value in values.items()}
-        return self.learn(data, shaped)(shaped)[:, 0]
+        return np.asarray(data.learned_by(self, shaped)(shaped)[:, 0])
 
     def population(
         self, task: str, centre: Mapping[str, float], spread: float, people: int, random: np.random.Generator

@@ -1,10 +1,8 @@
 """Descriptions of people that need no theory of learning. A model must beat them to have explained anything."""
 
-import numpy as np
-
 from .arrays import Values
 from .base import Model, Parameter, Responder, Use
-from .encoding import Encoded
+from .encoded import Encoded
 
 PREFIX = "baseline"
 
@@ -29,5 +27,5 @@ class Coin(Baseline):
     title = "Guessing baseline"
 
     def learn(self, data: Encoded, values: Values) -> Responder:
-        """Predict one half."""
-        return lambda _: np.full((len(data.rows), 1, data.rows.shape[1]), 0.5)
+        """Predict chance."""
+        return lambda _: data.chance[:, None]

@@ -3,31 +3,23 @@
 Each encoder takes the CSV's columns as arrays, sorted by person and trial, and `person`, a code from 0.
 """
 
-import dataclasses
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import Any
 
 import numpy as np
 
 from ..stimuli.couplets import feature_codes
 from ..stimuli.structures import ROLES
-from ..stimuli.trial import ANIMALS, CITY_W, LABELS, LETTERS, SIDES, SIX_TYPES, STUDY, Trial
+from ..stimuli.trial import ANIMALS, CITY_W, CLASSIFY, LETTERS, SIDES, SIX_TYPES, STUDY, Trial
 from .arrays import Booleans, Floats, Integers
+from .classification import Classification, encode_problems
+from .encoded import Columns, Encoded, grouped, values_at
 from .history import UNSEEN, History
 
-Columns = Mapping[str, Any]
-_Data = TypeVar("_Data")
+# The six types are one kind of classification.
+SixTypes = Classification
 PROBE = -1  # The label of a trial that is shown, but not learned from.
-
-
-@dataclass(frozen=True)
-class Encoded:
-    """`rows` is shaped (people, trials): the source row of each trial that is predicted, then -1."""
-
-    rows: Integers
-    # If so, every array has the trials on its second axis.
-    every_trial_is_predicted: ClassVar[bool] = False
 
 
 @dataclass(frozen=True)
@@ -52,23 +44,6 @@ class Animals(Encoded):
     pairs: Integers  # (people, pairs, 2, attributes): the correct item, then the foil; -1 where hidden
 
 
-@dataclass(frozen=True)
-class SixTypes(Encoded):
-    """Predictions are the probabilities of a correct response on every trial."""
-
-    items: Integers  # (people, trials, attributes)
-    labels: Integers
-    every_trial_is_predicted: ClassVar[bool] = True
-
-
-def take(data: _Data, people: Any) -> _Data:
-    """Return the same data for some of the people."""
-    if dataclasses.is_dataclass(data) and not isinstance(data, type):
-        parts = {field.name: take(getattr(data, field.name), people) for field in dataclasses.fields(data)}
-        return dataclasses.replace(data, **parts)
-    return data[people] if isinstance(data, np.ndarray) else data
-
-
 def columns_of(sequences: Sequence[Sequence[Trial]]) -> dict[str, Any]:
     """Return the columns of several people's trials."""
     table = np.empty((sum(map(len, sequences)), len(Trial._fields)), object)
@@ -81,21 +56,6 @@ def item_codes(items: Sequence[str], attributes: int) -> Integers:
     """Turn items such as `ab?` into rows such as (0, 1, -1)."""
     letters = np.frombuffer("".join(items).encode(), np.int8).reshape(-1, attributes)
     return np.maximum(letters - ord(LETTERS[0]), -1)
-
-
-def _grouped(group: Integers, chosen: Any, groups: int) -> Integers:
-    """Return the chosen rows of each group in order, padded with -1."""
-    rows = np.flatnonzero(chosen)
-    rows = rows[np.argsort(group[rows], kind="stable")]
-    counts = np.bincount(group[rows], minlength=groups)
-    padded = np.full((groups, counts.max(initial=1)), -1)
-    padded[np.arange(padded.shape[1]) < counts[:, None]] = rows
-    return padded
-
-
-def _at(values: Any, rows: Integers, padding: int = -1) -> Any:
-    """Return the values of padded rows."""
-    return np.concatenate([values, np.full((1, *values.shape[1:]), padding, values.dtype)])[rows]
 
 
 def _city_w(columns: Columns, person: Integers, people: int) -> CityW:
@@ -119,14 +79,14 @@ def _city_w(columns: Columns, person: Integers, people: int) -> CityW:
     present[person, couplet] = 1
     couplets = int(present.sum(axis=1).max())
     network = person * couplets + present.cumsum(axis=1)[person, couplet] - 1
-    steps = _grouped(network, np.ones(len(person)), people * couplets).reshape(people, couplets, -1)
-    rows = _grouped(person, ~study, people)
+    steps = grouped(network, np.ones(len(person)), people * couplets).reshape(people, couplets, -1)
+    rows = grouped(person, ~study, people)
     question = np.full(len(person), -1)
     question[rows[rows >= 0]] = np.nonzero(rows >= 0)[1]
 
     # Every description is a member of two categories, one for each of its features.
     members = [
-        _grouped(network * 2 + np.maximum(items[:, i], 0), study, people * couplets * 2) for i in (0, 1)
+        grouped(network * 2 + np.maximum(items[:, i], 0), study, people * couplets * 2) for i in (0, 1)
     ]
     width = max(each.shape[1] for each in members)
     stacked = np.stack(
@@ -140,10 +100,10 @@ def _city_w(columns: Columns, person: Integers, people: int) -> CityW:
         rows=rows,
         congruent=congruent[rows][:, None],
         history=History.of(outcomes.swapaxes(1, 2), 2),
-        items=_at(items, steps),
-        labels=_at(np.where(study, 0, PROBE).astype(np.int8), steps, PROBE),
-        question=_at(question, steps),
-        asked=_at(second, steps),
+        items=values_at(items, steps),
+        labels=values_at(np.where(study, 0, PROBE).astype(np.int8), steps, PROBE),
+        question=values_at(question, steps),
+        asked=values_at(second, steps),
     )
 
 
@@ -154,14 +114,17 @@ def _animals(columns: Columns, person: Integers, people: int) -> Animals:
     wrong_side = (columns["correct_response"][~is_study] != SIDES[0]).astype(int)
     for side, name in enumerate(SIDES):
         shown[np.flatnonzero(~is_study), side ^ wrong_side] = item_codes(columns[name][~is_study], attributes)
-    study, rows = _at(shown[:, 0], _grouped(person, is_study, people)), _grouped(person, ~is_study, people)
+    study, rows = (
+        values_at(shown[:, 0], grouped(person, is_study, people)),
+        grouped(person, ~is_study, people),
+    )
 
     has = one_hot(study).astype(bool)
     members = np.argsort(~has, axis=1, kind="stable")[:, : has.sum(axis=1).max(initial=1)]
     outcomes = has[np.arange(people)[:, None, None], members].astype(np.int8)
     outcomes[~np.take_along_axis(has, members, axis=1)] = UNSEEN
     history = History.of(outcomes.reshape(people, members.shape[1], -1), levels)
-    return Animals(rows, history, study, _at(shown, rows))
+    return Animals(rows, history, study, values_at(shown, rows))
 
 
 def one_hot(items: Integers) -> Floats:
@@ -169,16 +132,11 @@ def one_hot(items: Integers) -> Floats:
     return (items[..., None] == np.arange(len(LETTERS))).reshape(*items.shape[:-1], -1).astype(float)  # type: ignore[no-any-return]
 
 
-def _six_types(columns: Columns, person: Integers, people: int) -> SixTypes:
-    rows = _grouped(person, np.ones(len(person)), people)
-    labels = (columns["correct_response"] == LABELS[1]).astype(np.int8)
-    return SixTypes(rows, _at(item_codes(columns["item"], 3), rows), _at(labels, rows, PROBE))
-
-
 _ENCODERS: dict[str, Callable[[Columns, Integers, int], Encoded]] = {
     CITY_W: _city_w,
     ANIMALS: _animals,
-    SIX_TYPES: _six_types,
+    SIX_TYPES: encode_problems,
+    CLASSIFY: encode_problems,
 }
 
 

@@ -5,14 +5,20 @@ from typing import Any
 
 import numpy as np
 
-from ..stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
+from ..stimuli.trial import ANIMALS, CITY_W, CLASSIFY, SIX_TYPES, SORT
 from .arrays import Floats
 from .base import Parameter
 
 OFFSET = Parameter("offset", 0.0, -0.5, 0.5)
 NOISE = Parameter("noise", 0.2, 0.0, 5.0, knee=0.01)
 LAPSE = Parameter("lapse", 0.0, 0.0, 0.5)
-RESPONSE_PARAMETERS = {CITY_W: (OFFSET, NOISE), ANIMALS: (LAPSE,), SORT: (), SIX_TYPES: (LAPSE,)}
+RESPONSE_PARAMETERS = {
+    CITY_W: (OFFSET, NOISE),
+    ANIMALS: (LAPSE,),
+    SORT: (),
+    SIX_TYPES: (LAPSE,),
+    CLASSIFY: (LAPSE,),
+}
 
 
 def is_rated(task: str) -> bool:
@@ -20,17 +26,21 @@ def is_rated(task: str) -> bool:
     return NOISE in RESPONSE_PARAMETERS[task]
 
 
-def expected(task: str, prediction: Floats, values: Mapping[str, Any]) -> Floats:
-    """Return the rating with its offset, or P(correct) when a share `lapse` of the choices are guesses."""
+def expected(
+    task: str, prediction: Floats, values: Mapping[str, Any], chance: Floats | float = 0.5
+) -> Floats:
+    """Return the rating with its offset, or a choice's probability when a share `lapse` of the choices are guesses."""
     if is_rated(task):
         return np.asarray(np.clip(prediction + values.get("offset", 0.0), 0, 1))
-    return np.asarray(prediction + values.get("lapse", 0.0) * (0.5 - prediction))
+    return np.asarray(prediction + values.get("lapse", 0.0) * (chance - prediction))
 
 
-def mean_response(task: str, prediction: Floats, values: Mapping[str, Any]) -> Floats:
+def mean_response(
+    task: str, prediction: Floats, values: Mapping[str, Any], chance: Floats | float = 0.5
+) -> Floats:
     """Like `expected`, but allow for noise: ratings stop at 0 and 1, which draws their mean toward the middle."""
     if not is_rated(task):
-        return expected(task, prediction, values)
+        return expected(task, prediction, values, chance)
     mean, noise = prediction + values["offset"], values["noise"]
     return np.asarray(noise * (_positive_part(mean / noise) - _positive_part((mean - 1) / noise)))
 

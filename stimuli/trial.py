@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 # The names that the models know their tasks by.
-CITY_W, ANIMALS, SORT, SIX_TYPES = "city-w", "animals", "sort", "six-types"
+CITY_W, ANIMALS, SORT, SIX_TYPES, CLASSIFY = "city-w", "animals", "sort", "six-types", "classify"
 STUDY, TEST = PHASES = ("study", "test")
 SIDES = ("left", "right")
 LABELS = ("A", "B")

@@ -15,8 +15,10 @@ def check_sessions(trials: pd.DataFrame, rules: RulesByTask) -> None:
     check_no_repeats(trials, SESSION)
     constant = ["condition", "session", "design", "pilot", "simulated"]
     variants = trials.drop_duplicates([*SESSION, *constant])
+    several = [task for task in rules if rules[task].several_conditions]
     for name in constant:
-        check_one_value(variants, SESSION, name, "the same session")
+        rows = variants[~variants["task"].isin(several)] if name == "condition" else variants
+        check_one_value(rows, SESSION, name, "the same session")
     for rows, task_rules in _each_task(trials, rules):
         for check in task_rules.checks:
             check(rows)

@@ -63,6 +63,9 @@ def convert(raw: pd.DataFrame, headers: Headers, rules: RulesByTask) -> pd.DataF
             respelled = respell(trials[trials["task"].isin([task])])
             for name in respelled.columns:
                 trials.loc[respelled.index, name] = respelled[name]
+        if rules[task].several_conditions:
+            rows = trials[trials["task"].isin([task])]
+            trials.loc[rows.index, "trial"] += _trials_before(rows)
     if all(rules[task].numeric_response for task in tasks):
         trials["response"] = trials["response"].astype(float)
     return trials
@@ -143,7 +146,7 @@ def _parse_phase(
     columns = {}
     for name, parser in rules.parsers(phase).items():
         values = parse(rows, name, parser)
-        if name == "response":
+        if name == "response" or (phase, name) in rules.optional:
             columns[name] = values.dropna()
         else:
             _require_values(rows, name, values, headers)
@@ -152,3 +155,14 @@ def _parse_phase(
         given = parse(rows, "response", cells.label)
         refuse(rows, given.notna(), f"a {phase} trial takes no response, but has {{given!r}}", given=given)
     return columns
+
+
+def _trials_before(trials: pd.DataFrame) -> "pd.Series[int]":
+    """Return what to add to trial numbers that start again in each condition, so that they run on."""
+    runs = trials.groupby(["participant", "condition"], sort=False)["trial"].agg(["max"])
+    lengths = runs["max"].groupby("participant")
+    # Problems that are mixed trial by trial overlap too, but share no number.
+    numbers = trials.drop_duplicates(["participant", "condition", "trial"])
+    starts_again = numbers.duplicated(["participant", "trial"]).groupby(numbers["participant"]).any()
+    before = (lengths.cumsum() - runs["max"]).where(starts_again.reindex(runs.index, level="participant"), 0)
+    return trials.join(before.rename("before"), on=["participant", "condition"])["before"]

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from ...stimuli.trial import STUDY
-from .refusals import SESSION
+from .refusals import RUN
 
 # The column with the correct answers in a row that end a session. It is empty where no settings say.
 CRITERION = "criterion_run"
@@ -17,13 +17,13 @@ def has_feedback(trials: pd.DataFrame) -> "pd.Series[bool]":
 
 
 def reached_criterion(trials: pd.DataFrame) -> "pd.Series[bool]":
-    """Return, by participant and task, whether the trials with feedback end on the criterion's run.
+    """Return, by participant, task and condition, whether the trials with feedback end on the criterion's run.
 
     An empty response may be a correct answer that was discarded, so it does not break a run. More than half
     of the criterion's trials must have been answered, though.
     """
     rows = trials.loc[has_feedback(trials)].sort_values("trial", kind="stable")
-    session = [rows[name] for name in SESSION]
+    session = [rows[name].fillna("") for name in RUN]
     answered = rows["response"].notna()
     wrong = answered & (rows["response"].astype(str) != rows["correct_response"].astype(str))
     in_final_run = wrong.groupby(session).cumsum() == wrong.groupby(session).transform("sum")

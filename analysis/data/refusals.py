@@ -13,6 +13,8 @@ from ...stimuli.errors import CitywError
 # Headers are read in lower case, so no file's column can have these names.
 SOURCE, ROW = "Source", "Row"
 SESSION = ["participant", "task"]
+# The part of a session in which one thing is learned. Most sessions have one.
+RUN = [*SESSION, "condition"]
 
 
 def cells_of(trials: pd.DataFrame, label: Any) -> dict[str, Any]:

@@ -23,6 +23,10 @@ class DataRules:
         may be empty, and a phase that does not list it takes none. Other tasks' columns are emptied.
     conditions
         The values that `condition` may take, if the task has any.
+    several_conditions
+        Whether a person may have several. Each is learned afresh, and `trial` may run on or start again.
+    optional
+        Pairs of a phase and a column that may be empty there, as the response always may.
     fixed_phase
         The phase of every trial, whatever a file calls it.
     numeric_response
@@ -43,6 +47,8 @@ class DataRules:
 
     fields: Mapping[str, Mapping[str, Parser]]
     conditions: Sequence[str] = ()
+    several_conditions: bool = False
+    optional: Sequence[tuple[str, str]] = ()
     fixed_phase: str | None = None
     numeric_response: bool = False
     slowest_median_rt: float = 60

@@ -28,11 +28,19 @@ def sessions(trials: pd.DataFrame) -> pd.DataFrame:
     table = trials.groupby(SESSION, sort=False).agg(
         trials=("trial", "size"),
         answers=("response", "count"),
+        problems=("condition", "nunique"),
         full_length=(FULL_LENGTH, "max"),
         **{name: (name, "first") for name in same},
     )
     # With no `last` column, only the answers tell a learner who stopped early from a dropout.
-    learned = reached_criterion(trials[trials["last"].isna()]).reindex(table.index, fill_value=False)
+    learned = (
+        reached_criterion(trials[trials["last"].isna()])
+        .groupby(SESSION)
+        .any()
+        .reindex(table.index, fill_value=False)
+    )
+    # Learning one problem does not finish a session that has several.
+    learned &= table.pop("problems").groupby("task").transform("max") <= 1
     table["incomplete"] = ~(table.pop("full_length").astype(bool) | learned)
     return table.reset_index()
 

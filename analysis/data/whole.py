@@ -8,7 +8,7 @@ import pandas as pd
 from ...stimuli.errors import CitywError
 from ...stimuli.trial import STUDY
 from .criterion import CRITERION, has_feedback
-from .refusals import SESSION
+from .refusals import RUN, SESSION
 from .rules import RulesByTask
 
 STUDIED, FULL_LENGTH = "study_so_far", "full_length"
@@ -23,8 +23,8 @@ def remember_sessions(trials: pd.DataFrame, rules: RulesByTask) -> pd.DataFrame:
     except (TypeError, ValueError):
         raise CitywError(f"the trials: leave {', '.join(REMEMBERED)} as `load` gave them") from None
     if known[[STUDIED, FULL_LENGTH]].isna().any(axis=None):
-        session = rows.groupby(SESSION).ngroup()
-        known[STUDIED] = known[STUDIED].fillna(_study_so_far(rows, session, rules))
+        session, run = rows.groupby(SESSION).ngroup(), rows.groupby(RUN, dropna=False).ngroup()
+        known[STUDIED] = known[STUDIED].fillna(_study_so_far(rows, session, run, rules))
         known[FULL_LENGTH] = known[FULL_LENGTH].fillna(_full_length(rows, session))
 
     result = trials.drop(columns=list(REMEMBERED), errors="ignore")
@@ -33,14 +33,21 @@ def remember_sessions(trials: pd.DataFrame, rules: RulesByTask) -> pd.DataFrame:
     return result
 
 
-def _study_so_far(rows: pd.DataFrame, session: "pd.Series[int]", rules: RulesByTask) -> "pd.Series[int]":
-    """Count the study trials up to each row. A trial that is absent counts too, unless it lay within a test."""
+def _study_so_far(
+    rows: pd.DataFrame, session: "pd.Series[int]", run: "pd.Series[int]", rules: RulesByTask
+) -> "pd.Series[int]":
+    """Count a run's study trials up to each row. A trial that is absent counts too, unless it lay within a test."""
     is_study = rows["phase"] == STUDY
     absent = rows["trial"] - rows["trial"].groupby(session).shift(fill_value=0) - 1
     same_block = rows["block"] == rows["block"].groupby(session).shift(fill_value=0)
     within_test = same_block & ~is_study & ~is_study.groupby(session).shift(fill_value=False)
     has_study = rows["task"].isin([task for task in rules if STUDY in rules[task].fields])
-    return (absent.clip(lower=0).where(has_study & ~within_test, 0) + is_study).groupby(session).cumsum()
+    # Before the first block of a problem, a gap of a block or more is another problem that was left out.
+    may_have_several = rows["task"].isin([task for task in rules if rules[task].several_conditions])
+    block_length = rows["trial"].groupby([run, rows["block"]]).transform("size")
+    other_problem = may_have_several & ~run.duplicated() & (rows["block"] == 1) & (absent >= block_length)
+    counts = has_study & ~within_test & ~other_problem
+    return (absent.clip(lower=0).where(counts, 0) + is_study).groupby(run).cumsum()
 
 
 def _full_length(rows: pd.DataFrame, session: "pd.Series[int]") -> "pd.Series[bool]":
@@ -50,6 +57,7 @@ def _full_length(rows: pd.DataFrame, session: "pd.Series[int]") -> "pd.Series[bo
         .groupby(session)
         .agg(
             length=("trial", "max"),
+            problems=("condition", "nunique"),
             last=("last", "max"),
             feedback=("feedback", "any"),
             **{name: (name, "first") for name in ("task", "pilot", "simulated")},
@@ -58,7 +66,12 @@ def _full_length(rows: pd.DataFrame, session: "pd.Series[int]") -> "pd.Series[bo
     lengths = table.astype({"length": float}).groupby(["task", "pilot", "simulated"])["length"]
     commonest = lengths.transform(lambda alike: alike.mode().max())
     expected = lengths.transform(_length_without_learning).where(table["feedback"], commonest)
-    return session.map(table["last"].fillna(table["length"] >= expected))
+    # Of several problems each may end early, so a whole session is known by having them all.
+    usual = table.groupby(["task", "pilot", "simulated"])["problems"].transform(
+        lambda counts: counts.mode().max()
+    )
+    is_whole = (table["length"] >= expected).where(usual <= 1, table["problems"] >= usual)
+    return session.map(table["last"].fillna(is_whole))
 
 
 def _length_without_learning(lengths: "pd.Series[int]") -> float:
@@ -71,7 +84,7 @@ def check_study_rows(trials: pd.DataFrame, tests_between_blocks: bool) -> None:
 
     With `tests_between_blocks`, test block k follows study block k. Otherwise any study may precede a test.
     """
-    is_study, person = trials["phase"] == STUDY, trials["participant"]
+    is_study, person = trials["phase"] == STUDY, trials.groupby(RUN, dropna=False).ngroup()
     present = is_study.groupby(person).cumsum()
     if tests_between_blocks:
         untaught = trials["block"] > trials["block"].where(is_study, 0).groupby(person).cummax()

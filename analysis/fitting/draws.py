@@ -119,7 +119,14 @@ def score_draws(problem: Problem, draws: Floats) -> tuple[Floats, Floats]:
         raise CitywError("the model predicts a value that is not a number within its parameters' bounds")
     responding = np.concatenate([values[parameter.name] for parameter in problem.loss.parameters], axis=-1)
     scores = np.empty_like(predicted)
-    score_trials(problem.loss.code, predicted, np.ascontiguousarray(problem.observed), responding, scores)
+    score_trials(
+        problem.loss.code,
+        predicted,
+        np.ascontiguousarray(problem.observed),
+        problem.chance,
+        responding,
+        scores,
+    )
     return predicted, scores
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from ...models.arrays import Booleans, Floats, Values
 from ...models.base import Model, Responder, Use
 from ...models.compiled import on_all_cores
-from ...models.encoding import Encoded
+from ...models.encoded import Encoded
 from ..statistics.intervals import percentiles, ratio
 from .flags import AT_BOUND, HELD, UNIDENTIFIED, at_bound, covers_most, identified
 from .losses import SQUARES
@@ -217,9 +217,9 @@ def _learn_cells(
 
     first = chunks(values)
     if all(each.size == 1 for name, each in complete(values).items() if name not in (*late, "offset")):
-        learned = [model.learn(orders.data, first[0])] * len(first)
+        learned = [orders.data.learned_by(model, first[0])] * len(first)
     else:
-        learned = on_all_cores(partial(model.learn, orders.data), first)
+        learned = on_all_cores(partial(orders.data.learned_by, model), first)
 
     def summarise(job: tuple[Responder, Values]) -> Floats:
         respond, chunk = job

@@ -64,6 +64,7 @@ def evaluate(
     predicted: Floats,
     observed: Floats,
     weight: Floats,
+    chance: Floats,
     response: Floats,
     scale: Floats,
     active: Booleans,
@@ -105,11 +106,11 @@ def evaluate(
                 lapse = response[row, c, 0]
                 along = 1 - lapse
                 for t in range(trials):
-                    p = along * mean[t] + 0.5 * lapse
+                    p = along * mean[t] + chance[row, t] * lapse
                     signed = p + y[t] - 1  # p where the choice was correct, and p - 1 where not
                     total -= w[t] * log2(abs(signed)) / LOG2_E
                     slope[t], bend[t] = -w[t] / signed, w[t] / (p * (1 - p))
-                    change[moved, t] = 0.5 - mean[t]
+                    change[moved, t] = chance[row, t] - mean[t]
             else:
                 along = 1.0
                 for t in range(trials):
@@ -139,11 +140,13 @@ def evaluate(
 
 
 @summing_kernel
-def score_trials(code: int, predicted: Floats, observed: Floats, response: Floats, scores: Floats) -> None:
+def score_trials(
+    code: int, predicted: Floats, observed: Floats, chance: Floats, response: Floats, scores: Floats
+) -> None:
     """Fill `scores`, shaped like `predicted` (rows, candidates, trials), with each response's log likelihood."""
     trials = predicted.shape[2]
     for row in range(len(predicted)):
-        y = observed[row]
+        y, guess = observed[row], chance[row]
         at_an_end = np.flatnonzero((y <= 0) | (y >= 1))
         for c in range(predicted.shape[1]):
             mean, score = predicted[row, c], scores[row, c]
@@ -157,4 +160,4 @@ def score_trials(code: int, predicted: Floats, observed: Floats, response: Float
             else:
                 lapse = response[row, c, 0]
                 for t in range(trials):
-                    score[t] = log2(abs((1 - lapse) * mean[t] + 0.5 * lapse + y[t] - 1)) / LOG2_E
+                    score[t] = log2(abs((1 - lapse) * mean[t] + guess[t] * lapse + y[t] - 1)) / LOG2_E

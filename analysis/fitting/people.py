@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ...models.arrays import Floats, Values
+from ...models.arrays import Floats
 from ...models.base import Model
 from ...models.compiled import cores, on_all_cores
-from ...models.encoding import Encoded, take
-from ...models.responses import is_rated, mean_response
+from ...models.encoded import Encoded, take
+from ...models.responses import is_rated
 from .losses import CHOICES, RATINGS
 from .problem import Problem
 from .search import Found, search
@@ -32,10 +32,6 @@ class Responses:
     def take(self, people: object) -> "Responses":
         """Return the same for some of the people."""
         return take(self, people)
-
-    def expected(self, predicted: Floats, values: Values) -> Floats:
-        """Return the mean response that people with these predictions and response parameters would give."""
-        return mean_response(self.task, predicted, values)
 
     def trimmed(self) -> "Responses":
         """Drop the padding that only other people needed. With a criterion, sessions differ tenfold in length."""
@@ -87,7 +83,7 @@ def person_problem(
         responses.task,
         use.personal or use.free if free is None else free,
         hold,
-        learn=model.learn,
+        learn=lambda data, values: data.learned_by(model, values),
         data=responses.data,
         observed=responses.observed,
         weight=responses.weight,

@@ -16,11 +16,14 @@ from threadpoolctl import ThreadpoolController
 from ...models.arrays import Floats, Integers
 from ...models.base import Model, Parameter
 from ...models.compiled import on_all_cores
+from ...models.encoded import Encoded
+from ...models.responses import mean_response
 from .draws import DRAWS, Population, Regions, draw_batch, points_of, score_draws
 from .people import Responses, person_problem
 from .problem import Problem
 
 FOLDS = 5
+_SAMPLES = 32
 # Every model is allowed this share of people who ignore the task, so that no one such person decides a verdict.
 OFF_TASK = 0.02
 # The rounds end when two in a row add less than this to a person's log evidence.
@@ -42,6 +45,7 @@ class People(NamedTuple):
     on_task: Floats  # the probability that the person follows the model at all
     quantiles: Floats  # (people, 3, parameters): the median, then the ends of the 95% interval
     covariance: Floats
+    samples: Floats  # (people, a few draws, parameters), from each person's posterior
     expected: Floats  # (people, trials): the mean rating, or the probability of a correct choice
     held_out_error: Floats  # the mean squared error of responses that were left out
 
@@ -61,6 +65,14 @@ class PopulationFit:
             parameter.name: parameter.from_unit(special.ndtr(probits[..., n]))
             for n, parameter in enumerate(self.parameters)
         }
+
+    def predict(self, model: Model, data: Encoded) -> Floats:
+        """Return the probability of choices other than those fitted, averaged over each person's posterior."""
+        values = {name: np.full((1, 1, 1), value) for name, value in self.held.items()}
+        values |= {name: value[..., None] for name, value in self.values(self.people.samples).items()}
+        predicted, chance = data.learned_by(model, values)(values), data.chance
+        following = (predicted + values["lapse"] * (chance[:, None] - predicted)).mean(axis=1)
+        return np.asarray(chance + self.people.on_task[:, None] * (following - chance))
 
     def mean_errors(self) -> Floats:
         """Return the standard error of each mean. A person informs it as far as their trials narrow the population."""
@@ -119,7 +131,8 @@ class Sampler:
                 break
             highest = max(highest, total)
         described = self._allow_for_off_task(regions, population)
-        return PopulationFit(self.parameters, population, described, self._problem.held)
+        held = {fixed.name: fixed.low for fixed in self._problem.loss.parameters if fixed.low == fixed.high}
+        return PopulationFit(self.parameters, population, described, {**self._problem.held, **held})
 
     def _each_chunk(
         self,
@@ -237,7 +250,8 @@ def _describe(
     draws, by_use = np.concatenate(all_draws, axis=1), weights.swapaxes(1, 2)
     by_batch = zip(np.split(by_use, len(predictions), axis=2), predictions, strict=True)
     means = np.sum([shares @ predicted for shares, predicted in by_batch], axis=0)
-    expected = responses.expected(means, problem.values(points_of(problem, by_use @ draws)))
+    typical = problem.values(points_of(problem, by_use @ draws))
+    expected = mean_response(responses.task, means, typical, problem.chance[:, None])
     squares = (expected[:, 1:] - problem.observed[:, None]) ** 2 * left_out.swapaxes(1, 2)
 
     return People(
@@ -245,6 +259,7 @@ def _describe(
         on_task=np.ones(len(draws)),
         quantiles=_quantiles(draws, weights[..., 0]),
         covariance=Regions.of(draws, weights[..., 0]).covariance,
+        samples=_resampled(draws, weights[..., 0]),
         expected=np.pad(expected[:, 0], ((0, 0), (0, responses.observed.shape[1] - expected.shape[2]))),
         held_out_error=squares.sum(axis=(1, 2)) / problem.weight.sum(axis=1),
     )
@@ -255,3 +270,9 @@ def _quantiles(draws: Floats, weights: Floats) -> Floats:
     reached = np.take_along_axis(weights[..., None], order, axis=1).cumsum(axis=1)
     places = np.stack([(reached < share).sum(axis=1) for share in (0.5, 0.025, 0.975)], axis=1)
     return np.take_along_axis(draws, np.take_along_axis(order, places, axis=1), axis=1)
+
+
+def _resampled(draws: Floats, weights: Floats) -> Floats:
+    shares = (np.arange(_SAMPLES) + 0.5) / _SAMPLES
+    places = (weights.cumsum(axis=1)[..., None] < shares).sum(axis=1)
+    return np.take_along_axis(draws, places[..., None], axis=1)

@@ -13,7 +13,7 @@ import numpy as np
 
 from ...models.arrays import Booleans, Floats, Values
 from ...models.base import Model, Parameter, Responder
-from ...models.encoding import take
+from ...models.encoded import Encoded, take
 from ...stimuli.errors import CitywError
 from .losses import Loss, evaluate
 
@@ -54,6 +54,11 @@ class Problem:
     def parameters(self) -> tuple[Parameter, ...]:
         """Return everything that is fitted."""
         return self.early + self.late + self.loss.parameters
+
+    @cached_property
+    def chance(self) -> Floats:
+        """Return the probability of each prediction under a lapse. A fit to means has no use for it."""
+        return self.data.chance if isinstance(self.data, Encoded) else self.weight
 
     @property
     def free(self) -> list[int]:
@@ -159,6 +164,8 @@ class Problem:
         scale = np.concatenate([nothing, *(1 / step for step in steps), *slopes], axis=-1)
         size = scale.shape[-1]
         slope = Slope(np.full(shape, np.inf), np.zeros((*shape, size)), np.zeros((*shape, size, size)))
-        contiguous = map(np.ascontiguousarray, (self.observed, self.weight, response, scale, active))
+        contiguous = map(
+            np.ascontiguousarray, (self.observed, self.weight, self.chance, response, scale, active)
+        )
         evaluate(self.loss.code, predicted, *contiguous, *slope)  # type: ignore[arg-type,call-arg]
         return slope

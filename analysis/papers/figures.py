@@ -10,7 +10,8 @@ from ..display.style import mark
 from ..display.sustain_figure import draw_history
 from ..tasks.animals.figures import forced_choice
 from ..tasks.city_w.figures import figure_1
-from ..tasks.six_types.figures import learning_curves
+from ..tasks.classify.figures import learning_curves
+from ..tasks.six_types.measures import BLOCK, spell
 
 
 def reproduced_figures(tables: Mapping[str, pd.DataFrame], history: pd.DataFrame) -> dict[str, Figure]:
@@ -25,7 +26,12 @@ def reproduced_figures(tables: Mapping[str, pd.DataFrame], history: pd.DataFrame
     figures = {
         "heit_figure_1": figure_1(tables["reproduced_cells"], {OBSERVED: "Data, rebuilt"}),
         "billman_knutson": forced_choice(accuracy, titles=whose),
-        "six_types": learning_curves(curves, {run: f"SUSTAIN, {run}" for run in curves["source"].unique()}),
+        "six_types": learning_curves(
+            curves,
+            {run: f"SUSTAIN, {run}" for run in curves["source"].unique()},
+            spell,
+            f"Block of {BLOCK} trials",
+        ),
         "one_learner": draw_history(history),
     }
     return {name: mark(figure, ["simulated"]) for name, figure in figures.items()}

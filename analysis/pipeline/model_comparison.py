@@ -48,16 +48,16 @@ class ModelComparison:
         """Return the task's own tables, then those of the fits, the comparison and the verdict."""
         everyone, summary, compared = self.everyone, self.summary, self.compared
         weighed = weigh(
-            everyone.responses, everyone.groups.values(), self.included, compared, self.holds, self.seed
+            everyone.responses, everyone.conditions.values(), self.included, compared, self.holds, self.seed
         )
         evidence = dict(each_of(weighed, len(compared), part(advance, 0.6)))
         group, ranking = (
             self._group_fits(evidence, part(advance, 0.4)),
             self._ranking(evidence, self.included),
         )
-        # An excluded person may have had more trials than any other.
-        trials = summary.sample.responses.observed.shape[1]
-        expected = {name: evidence[name].people.expected[self.included, :trials] for name in compared}
+        expected = {
+            name: summary.expected(model, evidence[name], self.included) for name, model in compared.items()
+        }
         by_models = {name: expected[name] for name in self.models}
 
         tables = summary.tables(self.models, group, by_models, self.seed) | self._fit_tables(
@@ -68,7 +68,7 @@ class ModelComparison:
         )
         if patterns := summary.patterns(tables, by_models):
             tables["patterns"] = pd.DataFrame(patterns)
-        resampled = resample(summary.sample.groups.values(), _RESAMPLES, generator(self.seed, 1))
+        resampled = resample(summary.sample.conditions.values(), _RESAMPLES, generator(self.seed, 1))
         tables["comparison"] = _with_totals(ranking.table(resampled), tables["participant_fits"])
         row = {
             "participants": self.included.sum(),
@@ -80,7 +80,7 @@ class ModelComparison:
 
     def _group_fits(self, evidence: Mapping[str, Evidence], advance: Advance) -> dict[str, GroupFit]:
         sample = self.summary.sample
-        refits = resample(sample.groups.values(), REFITS, generator(self.seed, 0))
+        refits = resample(sample.conditions.values(), REFITS, generator(self.seed, 0))
         if not len(refits):
             self.summary.notes.append(
                 f"{TASKS[sample.task].title}: intervals of group parameters need three people a condition."

@@ -9,6 +9,7 @@ import pandas as pd
 from ...experiment.simulation.model_choice import ModelChoice, configure
 from ...experiment.simulation.participants import generator, simulate_rows
 from ...models import Model
+from ...models.classification import Problems
 from ...models.responses import expected
 from ...stimuli.errors import CitywError, choose
 from ..display.progress import each_of, stage
@@ -112,7 +113,11 @@ def predict(trials: pd.DataFrame, model: ModelChoice, **parameters: float | str)
     predictions = np.full(len(trials), np.nan)
     for sample in (part for part in parts if ANALYSES[part.task].is_fitted):
         data, values = sample.responses.data, {**chosen.use(sample.kind).defaults, **given}
-        predicted = expected(sample.kind, chosen.predict(data, values), values)
+        if isinstance(data, Problems):
+            data = data.asking(data.correct)
+        predicted = expected(sample.kind, chosen.predict(data, values), values, data.chance)
+        if isinstance(data, Problems):
+            predicted = np.where(data.correct >= 0, predicted, np.nan)
         predictions[sample.trials.index[data.rows[data.rows >= 0]]] = predicted[data.rows >= 0]
     return pd.Series(predictions, trials.index, name=chosen.name)
 
@@ -205,7 +210,7 @@ def _fit_each(sample: Sample, model: Model, hold: dict[str, float], effort: floa
 
 def _fit_group(sample: Sample, model: Model, hold: dict[str, float], seed: int) -> pd.DataFrame:
     sample = sample.only(sample.answers() > 0)
-    refits = resample(sample.groups.values(), REFITS, generator(seed, 0))
+    refits = resample(sample.conditions.values(), REFITS, generator(seed, 0))
     result = summarise(sample).fit_group(model, hold, refits, seed)
     row: dict[str, Any] = {fitted["parameter"]: fitted["estimate"] for fitted in result.rows}
     row |= {"participants": len(sample.people), "cells": result.cells, "sse": result.sse, "rmse": result.rmse}

@@ -99,3 +99,10 @@ def percentiles(replicates: Floats) -> Floats:
     if not len(replicates):
         return np.full((2, *replicates.shape[1:]), np.nan)
     return np.asarray(np.quantile(replicates, [0.025, 0.975], axis=0))
+
+
+def holm(p: Floats) -> Floats:
+    """Return p values with Holm's correction for their number. NaN stays NaN, and does not count."""
+    order, corrected = np.argsort(p), np.empty_like(p)
+    corrected[order] = np.maximum.accumulate(p[order] * (np.isfinite(p).sum() - np.arange(len(p))))
+    return np.minimum(corrected, 1)

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ...experiment.tasks import TASKS
 from ...models.arrays import Booleans
+from ...models.classification import Problems
 from ...models.encoding import encode
 from ...models.responses import is_rated
 from ...stimuli.errors import CitywError
@@ -37,32 +38,45 @@ class Sample:
 
     @cached_property
     def people(self) -> pd.DataFrame:
-        """Return each participant and their condition."""
-        first = np.flatnonzero(np.diff(self.person, prepend=-1))
-        return self.trials[["participant", "condition"]].iloc[first].reset_index(drop=True)
+        """Return each participant and their condition. Someone who had several has them all, in alphabetical order."""
+        runs = self.trials[["participant", "condition"]].drop_duplicates().reset_index(drop=True)
+        if not runs["participant"].duplicated().any():
+            return runs
+        return (
+            runs.groupby("participant", sort=False)["condition"]
+            .agg(lambda names: ", ".join(sorted(names)))
+            .reset_index()
+        )
 
     @cached_property
-    def groups(self) -> dict[str, Booleans]:
-        """Return who is in each condition, in order; in a task with none, everyone is in one group."""
+    def conditions(self) -> dict[str, Booleans]:
+        """Return who is in each condition, in order; in a task with none, everyone is in one."""
         conditions = self.people["condition"].fillna("").to_numpy(object)
         return {name: conditions == name for name in sorted(set(conditions))}
 
     @cached_property
     def responses(self) -> Responses:
         """Return the encoded trials and what was answered on them."""
-        columns = {name: self.trials[name].to_numpy(object) for name in ("phase", *TASKS[self.task].fields)}
+        columns = {
+            name: self.trials[name].to_numpy(object)
+            for name in ("condition", "phase", "response", *TASKS[self.task].fields)
+        }
         try:
             data = encode(self.kind, columns | {"person": self.person})
         except CitywError as error:
             files = self.trials["file"].dropna().unique()
             raise CitywError(f"{files[0] if len(files) == 1 else self.task}: {error}") from None
         response = self.trials["response"]
-        if is_rated(self.kind):
-            scores = response.to_numpy(float, na_value=0) / 100
+        if isinstance(data, Problems):
+            scores = (data.given == data.asked).astype(float)
+        elif is_rated(self.kind):
+            scores = response.to_numpy(float, na_value=0)[data.rows] / 100
         else:
-            scores = (response.to_numpy(object, na_value="") == columns["correct_response"]).astype(float)
+            scores = (response.to_numpy(object, na_value="") == columns["correct_response"])[
+                data.rows
+            ].astype(float)
         weight = (response.notna().to_numpy()[data.rows] & (data.rows >= 0)).astype(float)
-        return Responses(self.kind, data, scores[data.rows] * weight, weight, self.held)
+        return Responses(self.kind, data, scores * weight, weight, self.held)
 
     def column(self, name: str, kind: type = object) -> Any:
         """Return a column at the predicted trials, shaped (people, trials). Padding holds another row's value."""

@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from ...models import Model
-from ...models.arrays import Floats, Integers
+from ...models.arrays import Booleans, Floats, Integers
 from ...models.compiled import kernel
 from ...stimuli.published import OBSERVED
+from ..fitting.evidence import Evidence
 from ..fitting.group import Cells, GroupFit, fit_group
 from ..fitting.population import PopulationFit
 from ..fitting.ranking import Ranking
@@ -48,6 +49,11 @@ class Summary:
     ) -> GroupFit:
         """Fit a model to the group's means. `people` is its fit to the individual trials, if that is at hand."""
         return fit_group(self.cells(seed), model, hold, refits)
+
+    def expected(self, model: Model, evidence: Evidence, included: Booleans) -> Floats:
+        """Return what `tables`, `residuals` and `patterns` need of people's own fits: each trial's mean."""
+        # An excluded person may have had more trials than any other.
+        return evidence.people.expected[included, : self.sample.responses.observed.shape[1]]
 
     def residuals(self, expected: Floats) -> pd.DataFrame:
         """Return each person's measures less a model's, given its expected response on every trial."""

@@ -26,6 +26,7 @@ class Job(NamedTuple):
 
     items: Integers  # (sequences, trials, attributes), negative where hidden
     labels: Integers  # (sequences, trials)
+    asked: Integers  # (sequences, trials), or empty: the unit whose leads are recorded
     start: Integers  # (clusters, attributes): clusters that exist before the first trial
     sequence: Integers  # (learners,)
     length: Integers  # (learners,)
@@ -43,6 +44,7 @@ class Record(NamedTuple):
     winner: Integers  # (trials, learners), after any recruitment
     output: Floats  # (trials, learners), after any recruitment
     response: Floats  # (trials, learners): P(correct), or else the correct unit's lead before d scales it
+    leads: Floats  # (learners, units - 1, trials): how far the asked unit is ahead of each other one
     tied: Integers  # (trials, learners): on a probe, a bit for each cluster that ties for the win
     attention: Floats  # (learners, attributes)
     clusters: Integers  # (learners,)
@@ -224,7 +226,19 @@ def _respond(batch: _Batch, probabilities: bool, width: int) -> None:
 
 
 @inlined
-def _recruit(batch: _Batch, by_error: bool, stride: int, most: int, width: int) -> int:
+def _record_leads(batch: _Batch, job: Job, record: Record, base: int, t: int, width: int) -> None:
+    """`batch.units` holds the labelled unit's lead over each unit, so their differences are reversed."""
+    units = len(batch.units)
+    for lane in range(width):
+        n = np.uint64(base) + batch.home[lane]
+        asked = np.int64(job.asked[job.sequence[n], t])
+        for step in range(1, units):
+            other = asked + step if asked + step < units else asked + step - units
+            record.leads[n, step - 1, t] = batch.units[other, lane] - batch.units[asked, lane]
+
+
+@inlined
+def _recruit(batch: _Batch, by_error: bool, levels: int, stride: int, most: int, width: int) -> int:
     """Equation 10, or Equation 1 of Gureckis & Love (2002). Return the most clusters in any lane."""
     for lane in range(width):
         surprised = batch.margin[lane] <= 0 if by_error else batch.top[lane] < batch.parameters[TAU, lane]
@@ -235,6 +249,10 @@ def _recruit(batch: _Batch, by_error: bool, stride: int, most: int, width: int) 
             most = max(most, new + 1)
             for i in range(len(batch.place)):
                 batch.position[np.uint64(new * stride) + batch.place[i, lane]] = 1.0
+                if batch.salience[i, lane] == 0:
+                    # Nothing is known of a hidden attribute, which puts every value at a distance of one half.
+                    for value in range(levels):
+                        batch.position[np.uint64(new * stride + value * LANES) + batch.place[i, lane]] = 0.5
             # The others' activations are as they were, and the new one's is 1, with which an older one may tie.
             if batch.top[lane] < 1 - TIE:
                 batch.winner[lane] = new
@@ -244,7 +262,7 @@ def _recruit(batch: _Batch, by_error: bool, stride: int, most: int, width: int) 
 
 
 @inlined
-def _learn(batch: _Batch, stride: int, width: int) -> None:
+def _learn(batch: _Batch, levels: int, stride: int, width: int) -> None:
     """The winner's weights (Equation 14), its position (Equation 12), and attention (Equation 13)."""
     position, place, match, attention = batch.position, batch.place, batch.match, batch.attention
     weight, units, winner, home, row = batch.weight, batch.units, batch.winner, batch.home, batch.row
@@ -261,17 +279,19 @@ def _learn(batch: _Batch, stride: int, width: int) -> None:
         for lane in range(width):
             weight[np.uint64(winner[lane]), unit, home[lane]] = units[unit, lane]
     for i in range(len(place)):
+        # A hidden attribute teaches nothing.
+        step = batch.salience[i]
         for lane in range(width):
             match[i, lane] = position[row[lane] + place[i, lane]]
-    for slot in range(0, stride, LANES):
+            step[lane] = rate[lane] if step[lane] > 0 else 0.0
+        for slot in range(i * levels * LANES, (i + 1) * levels * LANES, LANES):
+            for lane in range(width):
+                position[row[lane] + np.uint64(slot) + home[lane]] *= 1 - step[lane]
         for lane in range(width):
-            position[row[lane] + np.uint64(slot) + home[lane]] *= 1 - rate[lane]
-    for i in range(len(place)):
-        for lane in range(width):
-            position[row[lane] + place[i, lane]] = match[i, lane] + rate[lane] * (1 - match[i, lane])
+            position[row[lane] + place[i, lane]] = match[i, lane] + step[lane] * (1 - match[i, lane])
         for lane in range(width):
             scaled = attention[i, lane] * (1 - match[i, lane])
-            attention[i, lane] += rate[lane] * exp2(-LOG2_E * scaled) * (1 - scaled)
+            attention[i, lane] += step[lane] * exp2(-LOG2_E * scaled) * (1 - scaled)
 
 
 @inlined
@@ -320,6 +340,8 @@ def run_batches(job: Job, batch: _Batch, record: Record, first: int, last: int) 
             _compete(batch, most, width)
             _read_output(batch, width)
             _respond(batch, job.probabilities, width)
+            if record.leads.size:
+                _record_leads(batch, job, record, base, t, width)
             if record.tied.size:
                 for j in range(most):
                     for lane in range(batch.owners[j]):
@@ -333,14 +355,15 @@ def run_batches(job: Job, batch: _Batch, record: Record, first: int, last: int) 
                         batch.activation[j, lane] -= 2.0 * foreign
                 _pick_winner(batch, most, width)
                 _read_output(batch, width)
-            most = _recruit(batch, job.by_error, stride, most, width)
-            for lane in range(width):
-                record.response[t, np.uint64(base) + home[lane]] = batch.response[lane]
+            most = _recruit(batch, job.by_error, job.levels, stride, most, width)
+            if record.response.size:
+                for lane in range(width):
+                    record.response[t, np.uint64(base) + home[lane]] = batch.response[lane]
             if record.winner.size:
                 for lane in range(width):
                     n = np.uint64(base) + home[lane]
                     record.winner[t, n], record.output[t, n] = batch.winner[lane], batch.output[lane]
-            _learn(batch, stride, width)
+            _learn(batch, job.levels, stride, width)
             _reorder(batch, width)
 
         for lane in range(width):

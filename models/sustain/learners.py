@@ -24,6 +24,7 @@ def run(
     *,
     candidates: int = 1,
     length: ArrayLike | None = None,
+    asked: Integers | None = None,
     start: Integers | None = None,
     units: int = 1,
     by_error: bool = False,
@@ -40,6 +41,7 @@ def run(
     job = Job(
         items=items,
         labels=np.ascontiguousarray(labels, np.int8),
+        asked=np.zeros((0, 0), np.int8) if asked is None else np.ascontiguousarray(asked, np.int8),
         start=start,
         sequence=np.arange(sequences, dtype=np.uint64).repeat(candidates),
         length=np.broadcast_to(trials if length is None else length, shape)
@@ -61,7 +63,8 @@ def run(
     record = Record(
         winner=np.zeros((trials, learners if winners else 0), np.int32),
         output=np.zeros((trials, learners if winners else 0)),
-        response=np.zeros((trials, learners)),
+        response=np.zeros((trials, learners if asked is None else 0)),
+        leads=np.zeros((0 if asked is None else learners, units - 1, trials)),
         tied=np.zeros((trials, learners if ties else 0), np.int64),
         attention=np.zeros((learners, attributes)),
         clusters=np.zeros(learners, np.int64),

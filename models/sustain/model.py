@@ -1,4 +1,4 @@
-"""SUSTAIN (Love, Medin & Gureckis, 2004; Gureckis & Love, 2002) in each of the four tasks."""
+"""SUSTAIN (Love, Medin & Gureckis, 2004; Gureckis & Love, 2002) in each task."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,11 +7,12 @@ import numpy as np
 
 from ...stimuli.errors import CitywError, choose
 from ...stimuli.structures import SORT_ITEMS
-from ...stimuli.trial import ANIMALS, CITY_W, SIX_TYPES, SORT
-from ..arrays import Floats, Integers, Values
+from ...stimuli.trial import ANIMALS, CITY_W, CLASSIFY, SIX_TYPES, SORT
+from ..arrays import Integers, Values
 from ..base import Model, Parameter, Responder, Use
-from ..encoding import PROBE, Animals, CityW, SixTypes, item_codes
-from ..vector_math import logistic
+from ..classification import Classification
+from ..classifier import choice
+from ..encoding import PROBE, Animals, CityW, item_codes
 from .kernel import Record
 from .learners import run
 from .ratings import learn_city_w
@@ -21,6 +22,7 @@ UNSUPERVISED = {"r": 9.998779, "beta": 6.3963, "d": 1.977312, "eta": 0.096564, "
 SUPERVISED = {"r": 9.01245, "beta": 1.252233, "d": 16.924073, "eta": 0.092327}
 UNIFIED = SUPERVISED | {"tau": 0.7}
 SORT_PASSES = 10
+_WITH_FEEDBACK = (SIX_TYPES, CLASSIFY)
 
 
 class Sustain(Model):
@@ -47,21 +49,21 @@ class Sustain(Model):
             ),
             ANIMALS: Use(UNSUPERVISED, tuple(UNSUPERVISED), ("d",), personal=("d",)),
             SORT: Use(UNSUPERVISED),
-            SIX_TYPES: Use(SUPERVISED, tuple(SUPERVISED), ("d",)),
+            **dict.fromkeys(_WITH_FEEDBACK, Use(SUPERVISED, tuple(SUPERVISED), ("d",))),
         }
 
     def with_options(self, options: dict[str, Any], tasks: list[str]) -> Model:
-        """`recruitment` picks the rule for the six types."""
+        """`recruitment` picks the rule where there is feedback."""
         if "recruitment" not in options:
             return self
         rule = choose("recruitment rule", str(options.pop("recruitment")), RULES)
-        if rule == "error" and SIX_TYPES not in tasks:
+        if rule == "error" and not set(_WITH_FEEDBACK) & set(tasks):
             raise CitywError(
                 f"recruitment by error needs feedback, which {' and '.join(tasks)} does not give"
             )
         return Sustain() if rule == "error" else ThresholdSustain()
 
-    def learn(self, data: CityW | Animals | SixTypes, values: Values) -> Responder:
+    def learn(self, data: CityW | Animals | Classification, values: Values) -> Responder:
         """Run the trial loop once. It does not depend on d or `prior`."""
         early = {name: value for name, value in values.items() if name in ("r", "beta", "eta", "tau")}
         people, candidates = np.broadcast_shapes((len(data.rows), 1), *(v.shape[:2] for v in early.values()))
@@ -69,23 +71,22 @@ class Sustain(Model):
             return learn_city_w(data, early, (people, candidates))
         flat = {name: value[..., 0] for name, value in early.items()}
         if isinstance(data, Animals):
-            evidence = _by_person(
-                study_animals(data, flat, candidates).response[data.study.shape[1] :], people
-            )
-            evidence = evidence[..., 0::2] - evidence[..., 1::2]
+            outputs = study_animals(data, flat, candidates).response[data.study.shape[1] :]
+            outputs = np.ascontiguousarray(outputs.T).reshape(people, candidates, -1)
+            leads = (outputs[..., 0::2] - outputs[..., 1::2])[:, :, None]
         else:
-            length = np.sum(data.rows >= 0, axis=1, keepdims=True)
             record = run(
                 data.items,
                 data.labels,
                 flat,
                 candidates=candidates,
-                length=length,
-                units=2,
+                length=data.lengths[:, None],
+                asked=data.asked,
+                units=data.categories,
                 by_error=self.by_error,
             )
-            evidence = _by_person(record.response, people)
-        return lambda late: logistic(late["d"] * evidence)
+            leads = record.leads.reshape(people, candidates, data.categories - 1, -1)
+        return lambda late: choice(leads, late["d"])
 
     def sort(self, values: Values, random: np.random.Generator) -> Integers:
         """An item's pile is the cluster that wins it, of two at most."""
@@ -100,8 +101,8 @@ class ThresholdSustain(Sustain):
     by_error = False
 
     def uses(self) -> Mapping[str, Use]:
-        """Only the six types differ."""
-        return {**super().uses(), SIX_TYPES: Use(UNIFIED, tuple(UNIFIED), ("d",))}
+        """Only classification differs."""
+        return {**super().uses(), **dict.fromkeys(_WITH_FEEDBACK, Use(UNIFIED, tuple(UNIFIED), ("d",)))}
 
 
 def study_animals(data: Animals, values: Mapping[str, Any], candidates: int = 1) -> Record:
@@ -122,7 +123,3 @@ def study_sort(values: Values, random: np.random.Generator, max_clusters: int | 
     items = item_codes(SORT_ITEMS, len(SORT_ITEMS[0]))[order.reshape(people, -1)]
     each = {name: np.reshape(value, (-1, 1)) for name, value in values.items()}
     return run(items, labels, each, max_clusters=max_clusters, winners=True)
-
-
-def _by_person(response: Floats, people: int) -> Floats:
-    return np.ascontiguousarray(response.T).reshape(people, -1, len(response))

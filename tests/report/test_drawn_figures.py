@@ -14,7 +14,7 @@ from cityw.analysis.pipeline.inside_sustain import walk_through
 from cityw.analysis.tasks import samples
 from cityw.analysis.tasks.animals import figures as choices
 from cityw.analysis.tasks.city_w import figures as ratings
-from cityw.analysis.tasks.six_types import figures as curves
+from cityw.analysis.tasks.classify import figures as curves
 from cityw.models.sustain import trace
 
 

@@ -4,7 +4,7 @@ from ....experiment.tasks import TASKS
 from ....models.arrays import Values
 from ....models.base import Parameter, Responder
 from ....models.baselines import Baseline, Coin
-from ....models.encoding import Encoded
+from ....models.encoded import Encoded
 from ....stimuli.trial import ANIMALS
 from ..task import Contrast, Pattern, TaskAnalysis
 from . import checks, sentences, tables

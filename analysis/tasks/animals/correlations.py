@@ -42,8 +42,8 @@ def by_correlation(scores: Floats, weight: Floats, tested: Integers) -> tuple[Fl
 def correlation_tables(sample: Sample, predicted: Mapping[str, Floats]) -> Tables:
     """Return each person's accuracy for each correlation, and its variance beyond binomial noise."""
     by_person, rows, excess = [], [], {}
-    for condition in (name for name in EXP3_CONDITIONS if name in sample.groups):
-        members = sample.groups[condition]
+    for condition in (name for name in EXP3_CONDITIONS if name in sample.conditions):
+        members = sample.conditions[condition]
         responses = sample.responses.take(members)
         data: Any = responses.data
         tested = tested_correlation(data.pairs, condition)

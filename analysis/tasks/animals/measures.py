@@ -71,7 +71,7 @@ class AnimalsSummary(Summary):
 
     def cells(self, seed: int) -> Cells:
         """Fit each condition's mean accuracy, as Gureckis & Love did, and predict its d'."""
-        member = np.array(list(self.sample.groups.values())).T
+        member = np.array(list(self.sample.conditions.values())).T
         people = np.where(member[:, None], self.personal[:, :2, None], np.nan).reshape(len(member), -1)
 
         def summarise(correct: Floats) -> Floats:
@@ -89,7 +89,7 @@ class AnimalsSummary(Summary):
         seed: int,
     ) -> Tables:
         """Return the forced-choice table, the same for each person, and the tests."""
-        groups, intervals = self.sample.groups, self._personal_intervals()
+        groups, intervals = self.sample.conditions, self._personal_intervals()
         table = []
         for condition, members in groups.items():
             row = {"condition": condition, "source": OBSERVED, "participants": members.sum()}
@@ -132,7 +132,9 @@ class AnimalsSummary(Summary):
 
     def tests(self) -> pd.DataFrame:
         """Test Structured against Isolating in each experiment, and each condition against chance."""
-        accuracy = {condition: self.personal[members, 0] for condition, members in self.sample.groups.items()}
+        accuracy = {
+            condition: self.personal[members, 0] for condition, members in self.sample.conditions.items()
+        }
         rows = [
             {"test": advantage_test(name)} | advantage(accuracy[structured], accuracy[isolating])
             for name, (structured, isolating) in EXPERIMENTS.items()
@@ -151,7 +153,7 @@ class AnimalsSummary(Summary):
         return pd.DataFrame(
             {
                 f"accuracy in {name}": np.where(members, residual, np.nan)
-                for name, members in self.sample.groups.items()
+                for name, members in self.sample.conditions.items()
             }
         )
 
@@ -169,7 +171,7 @@ class AnimalsSummary(Summary):
         """Return each condition's accuracy."""
         return {
             f"accuracy, {name}": self.personal[members, 0].mean()
-            for name, members in self.sample.groups.items()
+            for name, members in self.sample.conditions.items()
         }
 
     def patterns(self, tables: Tables, expected: Mapping[str, Floats]) -> list[dict[str, Any]]:

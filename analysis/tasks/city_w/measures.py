@@ -152,7 +152,7 @@ class CityWSummary(Summary):
         that moves each cell from the plain prediction for the typical person.
         """
         people, cells = people or Sampler(self.sample.responses, model, hold, seed).fit(), self.cells(seed)
-        typical = {**people.held, "offset": hold.get("offset", 0.0)} | people.values(people.population.mean)
+        typical: dict[str, Any] = {**people.held, **people.values(people.population.mean)}
         plain = model.predict(self.sample.responses.data, typical) + typical["offset"]
         shift = cells.orders.summarise((people.people.expected[:, : plain.shape[1]] - plain)[:, None])[0]
         fit = fit_group(replace(cells, people=cells.people - shift), model, hold, refits)

@@ -15,7 +15,7 @@ from ...data.rules import DataRules
 
 
 def _check_categories(trials: pd.DataFrame) -> None:
-    check_one_value(trials, ["participant", "item"], "correct_response", "the same item")
+    check_one_value(trials, ["participant", "condition", "item"], "correct_response", "the same item")
 
 
 @cache
@@ -32,22 +32,13 @@ def _versions(condition: str) -> list[set[tuple[str, str]]]:
 
 
 def _check_type(trials: pd.DataFrame) -> None:
-    distinct = trials.drop_duplicates(["participant", "item"])
-    taught: dict[str, set[tuple[str, str]]] = {}
-    for participant, item, label in distinct[["participant", "item", "correct_response"]].to_numpy():
-        taught.setdefault(participant, set()).add((item, label))
-    people = distinct.drop_duplicates("participant")
-    for row, (participant, condition) in zip(
-        people.index, people[["participant", "condition"]].to_numpy(), strict=True
-    ):
-        if not _could_be(condition, taught[participant]):
-            fitting = [name for name in SIX_TYPES_LABELS if _could_be(name, taught[participant])]
+    distinct = trials.drop_duplicates(["participant", "condition", "item"])
+    for (_, condition), rows in distinct.groupby(["participant", "condition"], sort=False):
+        taught = set(zip(rows["item"], rows["correct_response"], strict=True))
+        if not _could_be(str(condition), taught):
+            fitting = " or ".join(name for name in SIX_TYPES_LABELS if _could_be(name, taught))
             cause = "condition is {condition}, but the items and correct responses of participant {participant!r} make "
-            refuse(
-                people,
-                people.index.to_series() == row,
-                cause + (" or ".join(fitting) or "none of the six types"),
-            )
+            refuse(rows, rows["item"].notna(), cause + (fitting or "none of the six types"))
 
 
 def _could_be(condition: str, taught: set[tuple[str, str]]) -> bool:
@@ -56,5 +47,8 @@ def _could_be(condition: str, taught: set[tuple[str, str]]) -> bool:
 
 _FIELDS = {"item": keyword(SIX_TYPES_ITEMS), "correct_response": keyword(LABELS), "response": keyword(LABELS)}
 RULES = DataRules(
-    {STUDY: _FIELDS}, conditions=TASKS["six-types"].conditions, checks=[_check_categories, _check_type]
+    {STUDY: _FIELDS},
+    conditions=TASKS["six-types"].conditions,
+    several_conditions=True,
+    checks=[_check_categories, _check_type],
 )

@@ -13,12 +13,7 @@ from ...display.text import (
     whole,
 )
 from ..view import TaskView
-from .measures import BLOCK, FITTED_BLOCKS, spell
-
-ABOUT_CURVES = (
-    "Participants who reached the criterion count as error-free afterwards. The models are fitted to the group’s "
-    f"curves up to block {FITTED_BLOCKS}."
-)
+from .measures import BLOCK, spell
 
 
 def mean_errors(view: TaskView) -> tuple[pd.DataFrame, str]:
@@ -39,21 +34,11 @@ def mean_error(view: TaskView) -> Table:
     means, length = mean_errors(view)
     columns = [
         words("Type", map(spell, means.index)),
-        numbers(italic("n"), view.included["condition"].value_counts()[means.index], whole),
+        numbers(italic("n"), view["problems"].set_index("condition")["participants"][means.index], whole),
         *(numbers(view.name(source), errors, thousandths) for source, errors in means.items()),
     ]
     note = f"The mean of each learning curve over {length}, from the start."
     return Table("Mean proportion of errors", columns, note, source="learning_curves")
-
-
-def learning_curves(view: TaskView) -> Table:
-    """Each block's errors."""
-    errors = view.wide("learning_curves", ["source", "block"], "error", "condition")
-    columns = [words("Block", errors.index.get_level_values("block"))]
-    columns += [numbers(spell(str(name)), each, thousandths) for name, each in errors.items()]
-    note = f"The proportion of errors in each block of {BLOCK} trials. {ABOUT_CURVES}"
-    sections = [view.name(source) for source in errors.index.get_level_values("source")]
-    return Table("Learning curves", columns, note, sections, "learning_curves")
 
 
 def beside_published(view: TaskView) -> Table:

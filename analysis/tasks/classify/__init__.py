@@ -1,0 +1,1 @@
+"""Classification with feedback, of any structure of discrete attributes."""
