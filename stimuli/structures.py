@@ -36,3 +36,8 @@ def correlations(condition: str) -> list[str]:
     return [
         "".join(pair) for roles in CORRELATED_SETS[condition] for pair in itertools.combinations(roles, 2)
     ]
+
+
+# Medin & Schaffer (1978), Experiments 2 and 3: the items of each category, and those that only the test shows.
+FIVE_FOUR = {"A": ("1110", "1010", "1011", "1101", "0111"), "B": ("1100", "0110", "0001", "0000")}
+FIVE_FOUR_TRANSFER = ("1001", "1000", "1111", "0010", "0101", "0011", "0100")

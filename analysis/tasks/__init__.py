@@ -5,13 +5,13 @@ import pandas as pd
 from ...models.responses import is_rated
 from ...stimuli.trial import STUDY
 from ..data.whole import check_study_rows
-from . import animals, city_w, six_types, sort
+from . import animals, city_w, classify, six_types, sort
 from .sample import Sample
 from .summary import Summary
 from .task import TaskAnalysis
 
 ANALYSES: dict[str, TaskAnalysis] = {
-    home.ANALYSIS.task.name: home.ANALYSIS for home in (city_w, animals, sort, six_types)
+    home.ANALYSIS.task.name: home.ANALYSIS for home in (city_w, animals, sort, six_types, classify)
 }
 
 

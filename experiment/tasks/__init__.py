@@ -1,7 +1,7 @@
 """The tasks. All other code asks a task, and never tests its name."""
 
 from ...stimuli.errors import choose
-from . import animals, city_w, six_types, sort
+from . import animals, city_w, classify, six_types, sort
 from .task import Design, Task
 
 __all__ = ["DEFAULT_TASKS", "TASKS", "Design", "Task", "find_task"]
@@ -12,6 +12,7 @@ _REGISTERED: list[Task] = [
     animals.AnimalsTask(),
     sort.SortTask(),
     six_types.SixTypesTask(),
+    classify.ClassifyTask(),
 ]
 TASKS: dict[str, Task] = {task.name: task for task in _REGISTERED}
 DEFAULT_TASKS = (city_w.CityWTask.name, animals.AnimalsTask.name)
