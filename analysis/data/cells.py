@@ -44,6 +44,11 @@ def label(text: str) -> str | None:
     return None if is_missing(text) else text
 
 
+def group(text: str) -> str | None:
+    """Parse a group's name, which may well be `none`."""
+    return text if text.lower() == "none" else label(text)
+
+
 def number(text: str) -> float | None:
     """Parse a number with a decimal point or a decimal comma."""
     try:

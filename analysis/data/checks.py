@@ -13,7 +13,7 @@ WHO = "participant {participant!r} in {task}"
 def check_sessions(trials: pd.DataFrame, rules: RulesByTask) -> None:
     """Refuse contradictions. These checks hold for any subset of the trials, in any order."""
     check_no_repeats(trials, SESSION)
-    constant = ["condition", "session", "design", "pilot", "simulated"]
+    constant = ["condition", "group", "session", "design", "pilot", "simulated"]
     variants = trials.drop_duplicates([*SESSION, *constant])
     several = [task for task in rules if rules[task].several_conditions]
     for name in constant:

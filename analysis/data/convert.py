@@ -41,6 +41,7 @@ def convert(raw: pd.DataFrame, headers: Headers, rules: RulesByTask) -> pd.DataF
     raw = raw.assign(**dict.fromkeys(absent, np.nan))
     columns = _identifying_columns(raw, headers, rules)
     columns |= _task_columns(raw, columns["task"], columns["phase"], headers, rules)
+    columns["group"] = _groups(raw, columns)
     for name, column in COLUMNS.items():
         if column.kind == "number" and name not in columns and raw[name].dtype == "float64":
             columns[name] = raw[name]
@@ -120,6 +121,18 @@ def _identifying_columns(
     for name, values in columns.items():
         _require_values(raw, name, values, headers)
     return columns | {name: columns[name].astype("int64") for name in ("trial", "block")}
+
+
+def _groups(raw: pd.DataFrame, columns: Mapping[str, "pd.Series[Any]"]) -> "pd.Series[Any]":
+    """A session with no group, in a task with no conditions, takes its one `condition` as its group."""
+    groups = parse(raw, "group", cells.group)
+    stray = parse(raw, "condition", cells.group).where(columns["condition"].isna())
+    if stray.isna().all():
+        return groups
+    session = [columns["participant"], columns["task"]]
+    has_no_group = groups.groupby(session).transform("count") == 0
+    is_constant = stray.groupby(session).transform("nunique") == 1
+    return groups.mask(has_no_group & is_constant, stray.groupby(session).transform("first"))
 
 
 def _task_columns(

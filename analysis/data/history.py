@@ -12,6 +12,7 @@ from ...experiment.storage.provenance import design_changes, task_changes
 from ...experiment.tasks import TASKS
 from ...stimuli.errors import CitywError, choose
 from ...stimuli.trial import TEST
+from .convert import TEXT
 from .recorded import Sidecars, in_run_order, settings_of
 from .selection import sessions
 
@@ -69,9 +70,8 @@ def one_table(trials: pd.DataFrame, recorded: Sidecars, choice: str | None) -> t
         )
     notes = []
     if choice == COMPARE:
-        if "group" in trials:
-            raise CitywError("the data have a column named group: rename it to compare the designs")
-        trials = trials.assign(group=_groups(trials, designs))
+        names = pd.Series(_groups(trials, designs), trials.index, TEXT)
+        trials = trials.assign(group=(trials["group"] + ", ").fillna("") + names)
         if not mixed:
             notes.append("Each task was run under one design, so there are no designs to compare.")
     for task, several in mixed.items():

@@ -24,7 +24,7 @@ class Selection:
 
 def sessions(trials: pd.DataFrame) -> pd.DataFrame:
     """Return a row for each participant and task of a tidy table, in order of appearance."""
-    same = ("condition", "simulated", "pilot", "design", "session", "format", "file")
+    same = ("condition", "group", "simulated", "pilot", "design", "session", "format", "file")
     table = trials.groupby(SESSION, sort=False).agg(
         trials=("trial", "size"),
         answers=("response", "count"),

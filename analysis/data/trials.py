@@ -113,8 +113,11 @@ def _with_places(frame: pd.DataFrame) -> pd.DataFrame:
 def _ignored_condition(raw: pd.DataFrame, trials: pd.DataFrame) -> list[str]:
     if "condition" not in raw:
         return []
-    ignored = parse(raw, "condition", cells.label).notna() & trials["condition"].isna()
+    given = parse(raw, "condition", cells.label)
+    ignored = given.notna() & trials["condition"].isna() & (given != trials["group"])
     if not ignored.any():
         return []
     row = cells_of(trials, ignored.idxmax())
-    return [f"{row['place']}: {row['task']} has no conditions, so all are pooled"]
+    return [
+        f"{row['place']}: {row['task']} has no conditions, and this one is not the session's group, so it is ignored"
+    ]

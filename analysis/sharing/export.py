@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ...experiment.enrolment.scaffold import settings_text
 from ...experiment.files.spreadsheet import cell_text
 from ...experiment.settings import SETTINGS_FILE, Screen, Settings
-from ...experiment.storage.columns import COLUMNS, FORMAT_VERSION, protect
+from ...experiment.storage.columns import COLUMNS, format_needed, protect
 from ...experiment.storage.provenance import changes
 from ...stimuli.errors import CitywError, choose
 from ..data.cells import squeeze
@@ -36,7 +36,7 @@ from .wide import wide_table
 
 # Only what is listed here is shared, so a detail that sidecars gain later stays private.
 _SHARED_DETAILS = (
-    "format", "task", "condition", "session", "seed", "pilot", "plan", "consented", "comprehension_errors",
+    "format", "task", "condition", "group", "session", "seed", "pilot", "plan", "consented", "comprehension_errors",
     "design_digest", "settings_digest", "simulation", "settings",
 )  # fmt: skip
 _KEY_COLUMNS = ["participant", "exported_as"]
@@ -105,6 +105,7 @@ def export(
     trials = trials.sort_values([*SESSION, "trial"])
     require_whole_sessions(trials, DATA_RULES)
     extras = [str(column) for column in trials.columns if column not in (*COLUMNS, "file", *REMEMBERED)]
+    keep_columns = [column for column in keep_columns if column not in COLUMNS]
     if keep_columns and not extras:
         raise CitywError(f"there is no extra column to keep, such as {next(iter(keep_columns))!r}")
     kept = list(dict.fromkeys(choose("extra column", column, extras) for column in keep_columns))
@@ -190,7 +191,7 @@ def _session_files(
         participant=trials["participant"].map(ids),
         # In another program's files, a session column means something else.
         session=trials["session"].where(trials["format"].notna()),
-        format=FORMAT_VERSION,
+        format=trials["format"].fillna(trials["task"].map(lambda task: format_needed(task, has_group=False))),
     )
     subjects = _subjects(ids)
     files = {_file_name(subjects, *session, "csv"): _csv(REQUIRED, []) for session in sorted(empty)}

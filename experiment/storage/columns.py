@@ -4,7 +4,9 @@ from typing import Literal, NamedTuple
 
 from ..tasks import TASKS
 
-FORMAT_VERSION = 1
+# The newest that can be read. A session is written in the oldest that can hold it: see `format_needed`.
+FORMAT_VERSION = 2
+_FORMAT_1_TASKS = ("city-w", "animals", "sort", "six-types")
 *_EARLIER_TASKS, _LAST_TASK = TASKS
 
 # Spreadsheets run a cell that starts with one of these as a formula, so such text is stored behind a `'`.
@@ -22,6 +24,7 @@ COLUMNS = {
     "participant": Variable("text", "The participant's ID."),
     "task": Variable("text", f"{', '.join(_EARLIER_TASKS)} or {_LAST_TASK}."),
     "condition": Variable("text", "The between-participants condition, where the task has one."),
+    "group": Variable("text", "The between-participants group, where the study has groups."),
     "trial": Variable("integer", "The trial's place in the task, from 1, study trials included."),
     "phase": Variable("text", "study or test."),
     "block": Variable("integer", "The block or pass. In City W, test block k follows study block k."),
@@ -62,6 +65,11 @@ COLUMNS = {
     "settings": Variable("text", "A digest of all the settings that the session ran with."),
     "format": Variable("integer", "The version of this file format."),
 }
+
+
+def format_needed(task: str, has_group: bool) -> int:
+    """Return a session's format. A reader of format 1 would pool groups, and knows only four tasks."""
+    return 1 if task in _FORMAT_1_TASKS and not has_group else 2
 
 
 def protect(text: str) -> str:

@@ -33,10 +33,12 @@ def data_path(folder: Path, participant: str, task: str) -> Path:
     return folder / f"{participant}_{task}.csv"
 
 
-def _file_columns(design: Design) -> list[str]:
+def _file_columns(design: Design, group: str | None) -> list[str]:
     """Return the columns that apply to a task, in the order of the file."""
     unused = set(Trial._field_defaults) - set(TASKS[design.task].fields)
     unused |= {name for name in ("condition", "assignment") if getattr(design, name) is None}
+    if group is None:
+        unused.add("group")
     return [name for name in COLUMNS if name not in unused]
 
 
@@ -52,6 +54,7 @@ class Log:
             "participant": sidecar.participant,
             "task": design.task,
             "condition": design.condition,
+            "group": sidecar.group,
             "task_order": list(sidecar.plan).index(design.task) + 1,
             "assignment": str(design.assignment),
             "seed": design.seed,
@@ -62,7 +65,7 @@ class Log:
             "settings": sidecar.settings_digest,
             "format": sidecar.format,
         }
-        self._blank_row: Row = {name: constants.get(name) for name in _file_columns(design)}
+        self._blank_row: Row = {name: constants.get(name) for name in _file_columns(design, sidecar.group)}
         self._trial_fields = [name for name in Trial._fields if name in self._blank_row]
         self._lines = [_csv_line(self._blank_row)]
 

@@ -10,7 +10,7 @@ from ...stimuli.errors import CitywError
 from ..files.spreadsheet import read_text
 from ..settings import Settings
 from ..tasks import Design
-from .columns import FORMAT_VERSION
+from .columns import FORMAT_VERSION, format_needed
 from .provenance import design_digest, settings_digest, versions
 
 
@@ -33,10 +33,11 @@ class Sidecar(BaseModel):
 
     model_config = ConfigDict(defer_build=True)
 
-    format: int = FORMAT_VERSION
+    format: int = 1
     participant: str
     task: str
     condition: str | None
+    group: str | None = None
     session: str
     seed: int
     pilot: bool = False
@@ -52,6 +53,7 @@ class Sidecar(BaseModel):
     # An export has no dates, and numbers its sessions in their place.
     run_order: int | None = None
     simulation: dict[str, Any] | None = None
+    # As this participant met them, with the changes of their group made.
     settings: Settings
 
     @classmethod
@@ -59,6 +61,7 @@ class Sidecar(BaseModel):
         """Describe a new session."""
         details.setdefault("plan", {design.task: design.condition})
         return cls(
+            format=format_needed(design.task, details.get("group") is not None),
             task=design.task,
             condition=design.condition,
             seed=design.seed,
@@ -84,5 +87,5 @@ class Sidecar(BaseModel):
 
     def to_bytes(self) -> bytes:
         """Return the file's content."""
-        text = self.model_dump_json(indent=1, exclude={"run_order"})
+        text = self.model_dump_json(indent=1, exclude={"run_order"} if self.group else {"run_order", "group"})
         return f"{text}\n".encode()
