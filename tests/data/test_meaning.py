@@ -27,6 +27,10 @@ def summary(trials):
     return summarise(samples(select(tidy(trials)).trials)[0])
 
 
+def learned(trials):
+    return summary(trials).runs["reached_criterion"] == 1
+
+
 @pytest.mark.parametrize(
     "run", [cityw.analyze, lambda t: cityw.fit(t, "sustain"), lambda t: cityw.predict(t, "sustain")]
 )
@@ -72,7 +76,7 @@ def test_any_subset_is_the_whole_with_answers_emptied_or_is_refused(task, tests_
     )
     if task == "six-types":
         # A cut session is shorter, so only its errors can be the same.
-        assert summary(part).errors == pytest.approx(summary(emptied).errors)
+        assert summary(part).runs["errors"].tolist() == summary(emptied).runs["errors"].tolist()
     else:
         expected = summary(emptied).measures()
         for name, values in summary(part).measures().items():
@@ -116,14 +120,14 @@ def test_a_dropout_is_partial_and_listed():
 def test_learners_stay_in_the_curve():
     """Counted by hand: 31, 10, 9 and 7 errors in the four people's 64 trials of each block."""
     curves = summary(cityw.load(FAULTS / "criterion-16.csv")).curves
-    assert curves.mean(axis=0) == pytest.approx([0.48, 0.16, 0.14, 0.11], abs=0.005)
+    assert curves.mean().tolist() == pytest.approx([0.48, 0.16, 0.14, 0.11], abs=0.005)
 
 
 def test_given_settings_decide_the_criterion_of_foreign_files():
     strict = cityw.Settings(six_types={"criterion": 3})
     assumed, told = (cityw.analyze(FAULTS / "criterion-16.csv", settings=choice) for choice in (None, strict))
-    assert summary(assumed.trials).learned.tolist() == [True, True, True, False]
-    assert not summary(told.trials).learned.any()
+    assert learned(assumed.trials).tolist() == [True, True, True, False]
+    assert not learned(told.trials).any()
     assert [any("no settings give" in note for note in result.notes) for result in (assumed, told)] == [
         True,
         False,
@@ -144,10 +148,10 @@ def test_the_criterion_is_that_of_the_settings(design, tmp_path):
         .agg(lambda passes: passes.tail(study.six_types.criterion).all())
         .tolist()
     )
-    assert summary(trials).learned.tolist() == expected
-    assert summary(cityw.load(tmp_path)).learned.tolist() == expected
+    assert learned(trials).tolist() == expected
+    assert learned(cityw.load(tmp_path)).tolist() == expected
     trials.loc[trials.index[trials["last"]][0] - 3, "response"] = None
-    assert summary(trials).learned.tolist() == expected
+    assert learned(trials).tolist() == expected
 
 
 def test_a_criterion_may_be_met_within_a_block_of_any_structure():
@@ -156,5 +160,5 @@ def test_a_criterion_may_be_met_within_a_block_of_any_structure():
         {"participant": name, "trial": n, "response": answer.strip() or None}
         for name, given_answers in answers.items()
         for n, answer in enumerate(given_answers, 1)
-    ).assign(task="any", phase="study", correct_response="X", criterion_run=5)
+    ).assign(task="any", condition="any", phase="study", correct_response="X", criterion_run=5)
     assert reached_criterion(trials).tolist() == [True, True, False, False]
