@@ -16,9 +16,9 @@ def checks():
 
 
 @pytest.fixture(scope="session")
-def nosofsky():
-    """The folder with the data of Nosofsky et al. (1994), which may not be redistributed here."""
+def real_data():
+    """The folder with published data sets, which may not be redistributed here."""
     folder = CHECKOUT.parent / "shared" / "real"
     if not folder.is_dir():
-        pytest.skip("the data of Nosofsky et al. (1994) are not in ../shared/real")
+        pytest.skip("the published data sets are not in ../shared/real")
     return folder

@@ -29,7 +29,10 @@ def wide_table(
     """Return the table and the meaning of each column. A session that is left out has only its status."""
     columns, meanings = {}, {"participant": COLUMNS["participant"]}
     for task, name, values in sorted(_columns(selection, rules), key=lambda column: column[0]):
-        variable = f"{task}_{name}".replace("-", "_")
+        variable = re.sub(r"\W", "_", f"{task}_{name}")
+        # Two problems' names may differ only in their punctuation.
+        while variable in columns:
+            variable += "_2"
         meaning = _ABOUT.get(name) or _measure(task, name)
         columns[variable] = pd.Series(values)
         meanings[variable] = Variable(meaning.kind, f"{TASKS[task].title}: {meaning.description}")
@@ -64,5 +67,7 @@ def _columns(selection: Selection, rules: Exclusions) -> Iterator[tuple[str, str
 
 
 def _measure(task: str, name: str) -> Variable:
-    stem, *size = re.split(r"_(?=\d)", name, maxsplit=1)
-    return Variable("number", ANALYSES[task].measures.get(stem, f"{name}.").format(*size))
+    measure, _, problem = name.partition(" in ")
+    stem, *size = re.split(r"_(?=\d)", measure, maxsplit=1)
+    meaning = ANALYSES[task].measures.get(stem, f"{measure}.").format(*size)
+    return Variable("number", f"in {problem}, {meaning}" if problem else meaning)

@@ -172,10 +172,10 @@ def test_the_group_fit_does_not_take_the_ends_of_the_scale_for_conservatism():
     assert fit["s_low"].item() == 0
 
 
-def test_sustain_fits_the_real_six_types(nosofsky):
+def test_sustain_fits_the_real_six_types(real_data):
     """The published parameters give a summed squared error of .067 against Nosofsky et al.'s (1994) curves."""
-    fit = cityw.fit(cityw.load(nosofsky / "nosofsky_1994_trials.csv"), "sustain", by="group").iloc[0]
-    published = pd.read_csv(nosofsky / "nosofsky_1994_curves.csv")["error"].to_numpy().reshape(6, 16)
+    fit = cityw.fit(cityw.load(real_data / "nosofsky_1994_trials.csv"), "sustain", by="group").iloc[0]
+    published = pd.read_csv(real_data / "nosofsky_1994_curves.csv")["error"].to_numpy().reshape(6, 16)
     items = np.array(np.unravel_index(range(8), (2, 2, 2))).T
     random, sse = np.random.default_rng(99), 0
     for curve, labels in zip(

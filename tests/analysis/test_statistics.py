@@ -149,12 +149,12 @@ def test_sorts_are_classified_in_order():
     ).tolist() == list(rules)
 
 
-def test_real_learning_curves_match_the_published_ones(nosofsky):
-    curves = tables_of(cityw.load(nosofsky / "nosofsky_1994_trials.csv"))["learning_curves"].query(
+def test_real_learning_curves_match_the_published_ones(real_data):
+    curves = tables_of(cityw.load(real_data / "nosofsky_1994_trials.csv"))["learning_curves"].query(
         "block <= 16"
     )
     assert curves["error"].to_numpy() == pytest.approx(
-        pd.read_csv(nosofsky / "nosofsky_1994_curves.csv")["error"], abs=0.001
+        pd.read_csv(real_data / "nosofsky_1994_curves.csv")["error"], abs=0.001
     )
 
 

@@ -92,11 +92,23 @@ def transfer(table: pd.DataFrame, titles: Titles = None) -> Figure:
         # Of two categories, the second is the mirror of the first.
         panels = panels[::2]
     styles, key = source_styles(in_order(table["source"]), titles, linestyle="", markersize=3.2)
+    items_each = table.groupby("condition")["item"].nunique().max()
+    columns = 2 if len(panels) > 3 and items_each <= 10 else 1
+    upright = items_each * table["item"].str.len().max() * columns > 70
+    below = 0.3 + (0.07 * table["item"].str.len().max() if upright else 0.1)
     figure, axes = grid(
-        len(panels), key=key, width=PAGE, panel_height=0.9, top=0.18, bottom=0.62, gap=(0, 0.74)
+        -(-len(panels) // columns),
+        columns,
+        key=key,
+        width=PAGE,
+        panel_height=0.8,
+        top=0.18,
+        bottom=below,
+        gap=(0.5, below + 0.05),
     )
+    axes[-1, -1].set_visible(len(panels) == axes.size)
     offsets = dict(zip(styles, np.linspace(-0.3, 0.3, len(styles)), strict=True))
-    for panel, ((problem, category), rows) in zip(axes[:, 0], panels, strict=True):
+    for panel, ((problem, category), rows) in zip(axes.flat, panels, strict=False):
         items = in_order(rows["item"])
         reference_line(panel, 1 / table.loc[table["condition"] == problem, "category"].nunique())
         for source, part in rows.groupby("source", sort=False):
@@ -104,7 +116,7 @@ def transfer(table: pd.DataFrame, titles: Titles = None) -> Figure:
             error_bars(panel, x, part, "share", styles[str(source)]["color"])
             panel.plot(x, part["share"].to_numpy(), **styles[str(source)])
         panel.set(title=f"{clean(problem)}: choices of {clean(category)}", ylabel="Share", ylim=(-0.05, 1.05))
-        panel.set_xticks(range(len(items)), items, rotation=90 if len(items) > 16 else 0)
+        panel.set_xticks(range(len(items)), items, rotation=90 if upright else 0)
     return figure
 
 

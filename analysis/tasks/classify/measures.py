@@ -177,7 +177,7 @@ class ClassifySummary(Summary):
             }
         wide = runs.unstack("condition").reindex(people)
         return {
-            f"{name}_{problem}": wide[name, problem].to_numpy(float)
+            f"{name} in {problem}": wide[name, problem].to_numpy(float)
             for name, problem in cast(pd.MultiIndex, wide.columns).tolist()
         }
 
