@@ -4,6 +4,9 @@ An item is one letter for each role (A, B, ...), so `aab` has the first value on
 """
 
 import itertools
+import re
+
+from .errors import CitywError
 
 ROLES = "ABCDEFG"
 
@@ -31,10 +34,33 @@ SIX_TYPES_LABELS = {
 }
 
 
+def animals_condition(name: str) -> str:
+    """Return a published condition, or a lab's own sets in their one spelling: `ed + cab` is `ABC+DE`."""
+    for published in CORRELATED_SETS:
+        if re.sub(r"[\s_-]", "", name.lower()) == published.replace("-", ""):
+            return published
+    sets = ["".join(sorted(roles.strip())) for roles in name.upper().split("+")]
+    together = "".join(sets)
+    if not set(together) <= set(ROLES):
+        raise CitywError(
+            f"is not one of {', '.join(CORRELATED_SETS)}, nor sets of the roles A to G, such as ABC+DE"
+        )
+    if min(map(len, sets)) < 2:
+        raise CitywError("has a set of fewer than two roles: leave out the roles that vary freely")
+    if repeated := [role for role in ROLES if together.count(role) > 1]:
+        raise CitywError(f"has the role {repeated[0]} twice: roles that go together belong in one set")
+    return "+".join(sorted(sets))
+
+
+def correlated_sets(condition: str) -> tuple[str, ...]:
+    """Return the sets of roles that go together. A lab's own condition is named by them."""
+    return CORRELATED_SETS.get(condition) or tuple(condition.split("+"))
+
+
 def correlations(condition: str) -> list[str]:
     """Return every correlated pair of roles in an animals condition, such as `AB`."""
     return [
-        "".join(pair) for roles in CORRELATED_SETS[condition] for pair in itertools.combinations(roles, 2)
+        "".join(pair) for roles in correlated_sets(condition) for pair in itertools.combinations(roles, 2)
     ]
 
 

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from functools import cache
 from operator import itemgetter
 from random import Random
-from typing import Annotated, Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator, model_validator
 
 from ...stimuli.assignment import ATTRIBUTES, Assignment
-from ...stimuli.structures import CORRELATED_SETS, ROLES, correlations
+from ...stimuli.errors import CitywError
+from ...stimuli.structures import CORRELATED_SETS, ROLES, animals_condition, correlated_sets, correlations
 from ...stimuli.trial import ANIMALS, HIDDEN, LETTERS, SIDES, STUDY, TEST, Trial
-from ..sections import Exposure, Seconds, Section, TaskWording, Words, some_of
+from ..sections import Exposure, Seconds, Section, TaskWording, Words
 from .kinds import Card, Choose, Said, Say, Watch
 from .task import NO_RESPONSE, Design, Response, Task
 
@@ -28,8 +29,11 @@ _COLUMNS = tuple(
 class AnimalsSettings(Section):
     """The animals (Billman & Knutson's Experiments 2 and 3)."""
 
-    conditions: Annotated[tuple[str, ...], some_of(_CONDITIONS)] = Field(
-        _CONDITIONS, min_length=1, description="The conditions to run, between participants."
+    conditions: tuple[str, ...] = Field(
+        _CONDITIONS,
+        min_length=1,
+        max_length=20,
+        description='The conditions to run, between participants. Your own are sets of roles, as in "ABC+DE".',
     )
     passes: int = Field(4, ge=1, le=50, description="Shuffled passes through the study items.")
     items: int = Field(
@@ -49,6 +53,20 @@ class AnimalsSettings(Section):
     )
     exposure: Exposure = Field(5.0, description="Seconds that an animal stays on the screen.")
     gap: Seconds = Field(0.25, description="Seconds of blank screen between trials.")
+
+    @field_validator("conditions")
+    @classmethod
+    def _one_spelling(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        conditions = tuple(map(_condition_named, names))
+        if len(set(conditions)) < len(conditions):
+            raise ValueError("lists a name twice")
+        return conditions
+
+    @model_validator(mode="after")
+    def _can_be_built(self) -> Self:
+        for condition in self.conditions:
+            _check_enough_animals(condition, self.novel)
+        return self
 
 
 class AnimalsWording(TaskWording):
@@ -95,8 +113,13 @@ class AnimalsTask(Task):
     pilot_limits = {"passes": 2, "pairs": 12, "exposure": 0.3, "gap": 0.05}
     practice_follows_page = True
 
+    def find_condition(self, name: str) -> str:
+        """Any sets of roles are a condition."""
+        return _condition_named(name)
+
     def trials(self, settings: AnimalsSettings, condition: str, random: Random) -> list[Trial]:
         """Return one participant's trials."""
+        _check_enough_animals(condition, settings.novel)
         items = _study_items(condition, settings.orthogonal, random)[: settings.items]
         sequence: list[Trial] = []
         for block in range(1, settings.passes + 1):
@@ -144,10 +167,32 @@ class AnimalsTask(Task):
         return super().progress(trial, design)
 
 
+def _condition_named(name: str) -> str:
+    try:
+        return animals_condition(name)
+    except CitywError as error:
+        raise CitywError(f"unknown animals condition {name[:60]!r}: it {error}") from None
+
+
+def _check_enough_animals(condition: str, novel: bool) -> None:
+    """Refuse sets that leave too few animals, for which the draws below would never end."""
+    possible = len(LETTERS) ** len(_factors(condition)[0])
+    if possible < len(_RUNS):
+        raise CitywError(
+            f"{condition} allows only {possible} different animals, and {len(_RUNS)} are needed: "
+            "correlate fewer roles"
+        )
+    if novel and possible == len(_RUNS):
+        raise CitywError(
+            f"{condition} allows only {possible} different animals, too few for new ones in the test: "
+            "correlate fewer roles, or set novel = false in [animals]"
+        )
+
+
 @cache
 def _factors(condition: str) -> tuple[tuple[str, ...], tuple[int, ...]]:
     """Return the sets of roles that vary independently, and the set that each role is in."""
-    sets = CORRELATED_SETS[condition]
+    sets = correlated_sets(condition)
     factors = (*sets, *(role for role in ROLES if role not in "".join(sets)))
     return factors, tuple(n for role in ROLES for n, roles in enumerate(factors) if role in roles)
 
@@ -165,15 +210,15 @@ def _study_items(condition: str, orthogonal: bool, random: Random) -> list[str]:
 
 
 def _hidden_roles(settings: AnimalsSettings, condition: str, pair: str, random: Random) -> list[str]:
-    """Hide whatever would show a second correlation, then uncorrelated roles until two are hidden."""
+    """Hide whatever would show a second correlation, then uncorrelated roles until at least two are hidden."""
     hidden: list[str] = []
-    for roles in CORRELATED_SETS[condition]:
+    for roles in correlated_sets(condition):
         if pair[0] in roles:
             hidden += [role for role in roles if role not in pair]
         else:
-            hidden.append(random.choice(roles))
+            hidden += random.sample(roles, len(roles) - 1)
     free = [roles for roles in reversed(_factors(condition)[0]) if len(roles) == 1]
-    missing = 2 - len(hidden)
+    missing = max(0, 2 - len(hidden))
     return hidden + (random.sample(free, missing) if settings.hidden == "random" else free[:missing])
 
 

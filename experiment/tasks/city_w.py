@@ -29,7 +29,7 @@ class CityWSettings(Section):
     shares: tuple[Annotated[float, Field(ge=0, le=1)], ...] = Field(
         CONGRUENT_SHARES,
         min_length=2,
-        description="The shares of congruent pairings. Each goes to one couplet, at random.",
+        description="The shares of congruent pairings. Each goes to one couplet, at random, and may repeat.",
     )
     questions: int = Field(
         2, ge=1, le=4, description="Questions in a test block for each couplet and congruence, out of 4."
@@ -49,8 +49,8 @@ class CityWSettings(Section):
     def _can_be_built(self) -> Self:
         if len(self.couplets) < len(self.shares):
             raise ValueError(f"{len(self.shares)} shares need as many couplets, not {len(self.couplets)}")
-        if len(set(self.shares)) < len(self.shares):
-            raise ValueError("shares lists a value twice")
+        if len(set(self.shares)) < 2:
+            raise ValueError("shares needs two different values, as sensitivity is a slope over them")
         for share in self.shares:
             if abs(share * self.descriptions - round(share * self.descriptions)) > 1e-9:
                 raise ValueError(

@@ -49,7 +49,11 @@ ANALYSIS = TaskAnalysis(
     tables={
         "opening": {"forced_choice": tables.forced_choice},
         "published": {"published": tables.beside_published},
-        "results": {"tests": tables.choice_tests, "correlation_variance": tables.correlation_variance},
+        "results": {
+            "tests": tables.choice_tests,
+            "correlation_accuracy": tables.correlation_accuracy,
+            "correlation_variance": tables.correlation_variance,
+        },
         "people": {"people": tables.people},
     },
     exhibits=sentences.exhibits,

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from ....experiment.tasks import TASKS
-from ....stimuli.structures import CORRELATED_SETS, ROLES, correlations
+from ....stimuli.structures import ROLES, animals_condition, correlations
 from ....stimuli.trial import HIDDEN, LETTERS, SIDES, STUDY, TEST
-from ...data.cells import item, keyword
+from ...data.cells import is_missing, item, keyword
 from ...data.refusals import refuse
 from ...data.rules import DataRules
 
@@ -17,6 +17,10 @@ _TEST_ANIMAL = item(LETTERS + HIDDEN, len(ROLES))
 _BLANK_LETTERS = str.maketrans(dict.fromkeys(LETTERS, "."))
 # Among fewer different animals, two attributes can go together by chance.
 _ENOUGH_ANIMALS = 16
+
+
+def _condition(text: str) -> str | None:
+    return None if is_missing(text) else animals_condition(text)
 
 
 def _check_test_pairs(trials: pd.DataFrame) -> None:
@@ -37,6 +41,7 @@ def _check_condition(trials: pd.DataFrame) -> None:
     person = pd.factorize(studied["participant"])[0]
     values = np.array([[LETTERS.index(letter) for letter in animal] for animal in studied["item"]])
     enough = np.bincount(person)[person] >= _ENOUGH_ANIMALS
+    conditions = studied["condition"].unique()
     cause = "condition is {condition}, but in the study items of participant {participant!r}, roles "
     for (i, first), (j, second) in itertools.combinations(enumerate(ROLES), 2):
         seen = np.zeros((person.max() + 1, len(LETTERS), len(LETTERS)), int)
@@ -44,7 +49,7 @@ def _check_condition(trials: pd.DataFrame) -> None:
         # Each value of either role has one partner.
         together = ((seen.sum(axis=1) <= 1) & (seen.sum(axis=2) <= 1)).all(axis=1)[person]
         intended = studied["condition"].isin(
-            [name for name in CORRELATED_SETS if first + second in correlations(name)]
+            [name for name in conditions if first + second in correlations(name)]
         )
         refuse(studied, intended & ~together, f"{cause}{first} and {second} do not go together")
         refuse(studied, ~intended & together & enough, f"{cause}{first} and {second} always go together")
@@ -52,8 +57,9 @@ def _check_condition(trials: pd.DataFrame) -> None:
 
 RULES = DataRules(
     {
-        STUDY: {"item": item(LETTERS, len(ROLES))},
+        STUDY: {"condition": _condition, "item": item(LETTERS, len(ROLES))},
         TEST: {
+            "condition": _condition,
             "left": _TEST_ANIMAL,
             "right": _TEST_ANIMAL,
             "correct_response": keyword(SIDES),

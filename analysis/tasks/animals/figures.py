@@ -69,6 +69,30 @@ def forced_choice(table: pd.DataFrame, people: pd.DataFrame | None = None, title
 
 
 @styled()
+def correlation_accuracy(table: pd.DataFrame, titles: Titles = None) -> Figure:
+    """Draw the people's and the models' accuracy on each correlation, in a panel for each condition.
+
+    `table` has condition, correlation, source and accuracy, and may have accuracy_low and accuracy_high.
+    """
+    sources, parts = in_order(table["source"]), list(table.groupby("condition", sort=False))
+    styles, key = source_styles(sources, titles, linestyle="", markersize=3.4)
+    figure, axes = grid(len(parts), key=key, panel_height=1.2, top=0.2, gap=(0.1, 0.45))
+    offsets = dict(zip(sources, np.linspace(-0.25, 0.25, len(sources)), strict=True))
+    for panel, (condition, part) in zip(axes[:, 0], parts, strict=True):
+        names = list(part["correlation"].unique())
+        reference_line(panel, 0.5)
+        for source, rows in part.groupby("source", sort=False):
+            x = np.arange(len(rows)) + offsets[str(source)]
+            error_bars(panel, x, rows, "accuracy", styles[str(source)]["color"])
+            panel.plot(x, rows["accuracy"].to_numpy(), **styles[str(source)])
+        panel.set(xlim=(-0.5, len(names) - 0.5), ylim=(-0.03, 1.03), ylabel="Accuracy")
+        panel.set_title(condition_title(str(condition)))
+        panel.set_xticks(range(len(names)), names)
+    axes[-1, 0].set_xlabel("The two roles tested")
+    return figure
+
+
+@styled()
 def correlations(people: pd.DataFrame) -> Figure:
     """Draw each person's accuracy on Experiment 3's correlations, from their best learned to their worst.
 

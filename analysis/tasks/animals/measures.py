@@ -17,12 +17,13 @@ from ...statistics.intervals import Z, difference, mean_of, percentiles, ratio, 
 from ...statistics.stacking import Tables, stack
 from ..sample import Sample
 from ..summary import StudySequence, Summary, pattern_rows
-from .correlations import correlation_tables
+from .correlations import accuracy_tables, variance_table
 from .names import (
     EXPERIMENTS,
     advantage_pattern,
     advantage_test,
     condition_title,
+    own_comparisons,
 )
 
 MEASURES = ("accuracy", "sensitivity", "bias")
@@ -124,14 +125,18 @@ class AnimalsSummary(Summary):
         predicted = {
             name: models[name].predict(self.sample.responses.data, fit.values) for name, fit in group.items()
         }
-        return {
-            "forced_choice": stack(table),
-            "forced_choice_by_participant": stack(by_person),
-            "forced_choice_tests": tests,
-        } | correlation_tables(self.sample, predicted)
+        return (
+            {
+                "forced_choice": stack(table),
+                "forced_choice_by_participant": stack(by_person),
+                "forced_choice_tests": tests,
+            }
+            | accuracy_tables(self.sample, predicted)
+            | variance_table(self.sample, predicted)
+        )
 
     def tests(self) -> pd.DataFrame:
-        """Test Structured against Isolating in each experiment, and each condition against chance."""
+        """Test Structured against Isolating in each experiment, a lab's own sets against the rest, and chance."""
         accuracy = {
             condition: self.personal[members, 0] for condition, members in self.sample.conditions.items()
         }
@@ -139,6 +144,10 @@ class AnimalsSummary(Summary):
             {"test": advantage_test(name)} | advantage(accuracy[structured], accuracy[isolating])
             for name, (structured, isolating) in EXPERIMENTS.items()
             if structured in accuracy and isolating in accuracy
+        ]
+        rows += [
+            {"test": name} | advantage(accuracy[one], accuracy[other])
+            for name, (one, other) in own_comparisons(accuracy).items()
         ]
         for condition, values in accuracy.items():
             above = mean_of(values - 0.5)

@@ -1,13 +1,27 @@
 """What the conditions, and the contrasts between them, are called."""
 
+import itertools
 import re
+from collections.abc import Iterable
 
+from ....stimuli.structures import CORRELATED_SETS
 from ...display.names import capitalised
 from ...display.text import clean
 
 # Each experiment's Structured and Isolating conditions.
 EXPERIMENTS = {name: (f"{name}-structured", f"{name}-isolating") for name in ("exp2", "exp3")}
 ISOLATING_MINUS_STRUCTURED = "isolating - structured"
+
+
+def own_conditions(conditions: Iterable[str]) -> list[str]:
+    """Return those that are a lab's own sets."""
+    return sorted(set(conditions) - set(CORRELATED_SETS))
+
+
+def own_comparisons(conditions: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """Return each pair of conditions of which one is a lab's own, under its name in `forced_choice_tests`."""
+    pairs = itertools.combinations(sorted(set(conditions)), 2)
+    return {" - ".join(pair): pair for pair in pairs if own_conditions(pair)}
 
 
 def advantage_test(experiment: str) -> str:

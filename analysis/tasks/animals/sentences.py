@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from ....stimuli.structures import correlated_sets
 from ...display.exhibit import Exhibit
 from ...display.names import D_PRIME
 from ...display.prose import Paragraph, Row, direction, estimate, span, t_statement
@@ -9,17 +10,21 @@ from ...display.text import (
     counted,
     is_missing,
     italic,
+    listed,
     number,
     proportion,
     thousandths,
 )
 from ..view import TaskView
+from .correlations import EXP3_CONDITIONS
 from .names import (
     EXPERIMENTS,
     ISOLATING_MINUS_STRUCTURED,
     advantage_test,
     condition_title,
     experiment_title,
+    own_comparisons,
+    own_conditions,
 )
 
 
@@ -35,6 +40,9 @@ def procedure(view: TaskView) -> Iterable[str]:
         "Items had seven attributes of three values each, and the conditions differed in which attributes "
         "were correlated."
     )
+    for name in own_conditions(view.trials["condition"]):
+        sets = listed([f"among {listed(list(roles))}" for roles in correlated_sets(name)])
+        yield f"In the condition {name}, which was our own, values went together {sets} (of the roles A to G)."
     if design.get("random_roles"):
         yield "Attributes were assigned to their roles at random for each participant."
     if design.get("orthogonal") and design["items"] == 27:
@@ -75,6 +83,11 @@ def findings(view: TaskView) -> Iterator[Paragraph]:
     compared = [name for name in EXPERIMENTS if advantage_test(name) in tests]
     if advantages := [_advantage(experiment_title(name), tests[advantage_test(name)]) for name in compared]:
         yield Paragraph(" ".join(advantages), ("animals_tests",))
+    if pairs := own_comparisons(view["forced_choice"]["condition"]):
+        differences = [_comparison(*map(condition_title, pair), tests[name]) for name, pair in pairs.items()]
+        yield Paragraph(
+            " ".join(differences), ("animals_tests", "animals_correlation_accuracy", "correlation_accuracy")
+        )
     if len(view["correlation_variance"]):
         excesses = [_excess(row) for row in view.observed("correlation_variance").to_dict("records")]
         lead = (
@@ -87,11 +100,20 @@ def findings(view: TaskView) -> Iterator[Paragraph]:
 def _advantage(experiment: str, row: Row) -> str:
     if is_missing(row["p"]):
         return f"The conditions of {experiment} could not be compared."
+    return f"In {experiment}, {_difference('Structured accuracy', 'Isolating accuracy', row)}"
+
+
+def _comparison(one: str, other: str, row: Row) -> str:
+    if is_missing(row["p"]):
+        return f"{one} and {other} could not be compared."
+    return _difference(f"Accuracy in {one}", f"that in {other}", row)
+
+
+def _difference(one: str, other: str, row: Row) -> str:
     verb = direction(row, "was higher than", "was lower than", "did not differ significantly from")
     return (
-        f"In {experiment}, Structured accuracy {verb} Isolating accuracy, with a difference of "
-        f"{estimate(row, 'difference', proportion)}, Welch’s {t_statement(row)}, "
-        f"{italic('d')} = {number(row['cohens_d'])}."
+        f"{one} {verb} {other}, with a difference of {estimate(row, 'difference', proportion)}, "
+        f"Welch’s {t_statement(row)}, {italic('d')} = {number(row['cohens_d'])}."
     )
 
 
@@ -116,7 +138,14 @@ def exhibits(view: TaskView) -> Iterator[Exhibit]:
         f"accuracy, a {D_PRIME} of 0, and no side bias. Side bias ({italic('c')}) is not modelled.",
         lambda: figures.forced_choice(table, view["forced_choice_by_participant"], view.analysis.titles),
     )  # fmt: skip
-    if len(people := view["correlations_by_participant"]):
+    if own_conditions(table["condition"]):
+        yield Exhibit(
+            "correlation_accuracy", "results", "Accuracy on each correlation",
+            "Bars are the participants’ 95% confidence intervals, and the horizontal line marks chance.",
+            lambda: figures.correlation_accuracy(view["correlation_accuracy"], view.analysis.titles),
+        )  # fmt: skip
+    everyone = view["correlations_by_participant"]
+    if len(people := everyone[everyone["condition"].isin(EXP3_CONDITIONS)]):
         yield Exhibit(
             "correlations", "results", "Accuracy on each of Experiment 3’s correlations",
             "Each participant’s correlations are ordered by their own accuracy, so chance alone gives the lines "

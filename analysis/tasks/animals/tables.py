@@ -55,7 +55,7 @@ def forced_choice(view: TaskView) -> Table:
 
 
 def choice_tests(view: TaskView) -> Table | None:
-    """Structured against Isolating, and each condition against chance."""
+    """Conditions against each other, and against chance."""
     rows = view["forced_choice_tests"]
     if rows["t"].isna().all():
         return None
@@ -74,6 +74,22 @@ def choice_tests(view: TaskView) -> Table | None:
     if rows["t"].isna().any():
         note += f" A dash ({MISSING}) marks a test that cannot be run."
     return Table("Tests of accuracy", columns, note, source="forced_choice_tests")
+
+
+def correlation_accuracy(view: TaskView) -> Table:
+    """The people and the models on each correlation."""
+    name = "correlation_accuracy"
+    rows, wide = view.observed(name), view.wide(name, ["condition", "correlation"], "accuracy")
+    columns = [
+        words("Roles", rows["correlation"]),
+        numbers(italic("n"), rows["participants"], whole),
+        numbers(view.name(OBSERVED), rows["accuracy"], proportion),
+        *intervals(rows, "accuracy", proportion),
+        *(numbers(view.name(model), wide[model], proportion) for model in wide.columns.drop(OBSERVED)),
+    ]
+    note = "Each test pair tests the correlation of two roles. The models are fitted to each condition’s accuracy."
+    sections = list(map(condition_title, rows["condition"]))
+    return Table("Accuracy on each correlation", columns, note, sections, name)
 
 
 def correlation_variance(view: TaskView) -> Table | None:
@@ -108,10 +124,13 @@ def people(view: TaskView) -> Table:
     )
 
 
-def beside_published(view: TaskView) -> Table:
+def beside_published(view: TaskView) -> Table | None:
     """Accuracy, and Gureckis & Love's Table 2."""
     people, theirs = view.observed("forced_choice"), published.GURECKIS_LOVE_TABLE_2
-    fitted = view.wide("forced_choice", "condition", "accuracy")["sustain"]
+    people = people[people["condition"].isin(list(theirs[OBSERVED]))]
+    if people.empty:
+        return None
+    fitted = people["condition"].map(view.wide("forced_choice", "condition", "accuracy")["sustain"])
     columns = [
         words("Condition", map(condition_title, people["condition"])),
         numbers(THIS_STUDY, people["accuracy"], proportion, "Participants"),

@@ -56,7 +56,7 @@ ANALYSIS = TaskAnalysis(
         "materials": {"couplets": tables.couplets},
         "opening": {"sensitivity_bias": tables.sensitivity_bias},
         "published": {"published": tables.beside_published, "published_anova": tables.anova_beside_published},
-        "results": {"anova": tables.anova},
+        "results": {"couplet_priors": tables.couplet_priors, "anova": tables.anova},
         "details": {"model_intervals": tables.model_intervals},
         "people": {"people": tables.people},
     },

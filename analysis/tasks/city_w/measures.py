@@ -24,6 +24,7 @@ from ...statistics.intervals import ALPHA, Estimate, mean_of, percentiles, pseud
 from ...statistics.stacking import Tables, stack
 from ..sample import Sample
 from ..summary import StudySequence, Summary, cell_sums, pattern_rows, person_sums
+from .priors import prior_table
 
 MEASURES = ("sensitivity", "bias")
 
@@ -165,7 +166,7 @@ class CityWSummary(Summary):
         expected: Mapping[str, Floats],
         seed: int,
     ) -> Tables:
-        """Return Table 2, Figure 1's points, the same for each person, and the ANOVA."""
+        """Return Table 2, Figure 1's points, the same for each person, the ANOVA and the priors."""
         keys = self.cell_keys
         points = [keys | {"source": OBSERVED} | mean_of(self.means).columns("rating", 0, 1)]
         table = [{"category_size": self.sizes, "source": OBSERVED} | _split(self.group.columns("value"))]
@@ -190,7 +191,7 @@ class CityWSummary(Summary):
             "sensitivity_bias_by_participant": stack(by_person),
             "cell_means": stack(points)[np.tile(self._counts.any(axis=0), len(points))],
             "anova": self.anova(),
-        }
+        } | prior_table(self.sample.trials)
 
     def anova(self) -> pd.DataFrame:
         """Return Heit's three-way ANOVA, or no rows and a note on why not."""

@@ -8,6 +8,7 @@ from ...display.exhibit import Exhibit
 from ...display.names import PARTIAL_ETA
 from ...display.prose import Paragraph, Row, estimate, p_statement, percentages, span
 from ...display.text import (
+    clean,
     is_missing,
     italic,
     listed,
@@ -60,6 +61,15 @@ def findings(view: TaskView) -> Iterator[Paragraph]:
     ]
     about = ("city-w_sensitivity_bias", "city-w_published", "figure_1", "sensitivity_bias")
     yield Paragraph(" ".join(sentences), about)
+    if len(priors := view["couplet_priors"]) > 1:
+        ordered = priors.sort_values("prior").to_dict("records")
+        lowest, highest = (
+            f"{estimate(row, 'prior')} for “{clean(row['couplet'])}”" for row in (ordered[0], ordered[-1])
+        )
+        yield Paragraph(
+            f"Before any study, the couplets’ priors ran from {lowest} to {highest}.",
+            ("city-w_couplet_priors",),
+        )
     effects = view["anova"].to_dict("records")
     if not effects:
         yield Paragraph("The analysis of variance could not be run with these data.")

@@ -116,6 +116,25 @@ def couplets(view: TaskView) -> Table:
     return Table("Couplets", [words("Couplet", names), *pairs], note)
 
 
+def couplet_priors(view: TaskView) -> Table | None:
+    """What people believed about each couplet before any study."""
+    rows = view["couplet_priors"]
+    if rows.empty:
+        return None
+    columns = [
+        words("Couplet", rows["couplet"]),
+        numbers(italic("n"), rows["participants"], whole),
+        *estimates(rows, "prior", "Prior"),
+        numbers("Congruent", rows["congruent"], spanner="Mean rating"),
+        numbers("Incongruent", rows["incongruent"], spanner="Mean rating"),
+    ]
+    note = (
+        "From the first test block, before any study, on a scale from 0 to 1. The prior is the mean of the congruent "
+        "rating and 1 minus the incongruent one, so .5 means no expectation."
+    )
+    return Table("Each couplet’s prior", columns, note, source="couplet_priors")
+
+
 def people(view: TaskView) -> Table:
     """Each person's observed sensitivity and bias."""
     name = "sensitivity_bias_by_participant"
