@@ -52,7 +52,11 @@ class Request:
         """Return the condition that was asked for, under the task that has it."""
         if self.condition is None:
             return {}
-        tasks = {name: task for task in self.tasks(settings) for name in TASKS[task].conditions}
+        tasks = {
+            name: task
+            for task in self.tasks(settings)
+            for name in (*TASKS[task].conditions, *TASKS[task].conditions_run(settings))
+        }
         if not tasks:
             raise CitywError(f"{', '.join(self.tasks(settings))} has no conditions: leave out --condition")
         name = choose("condition", self.condition, tasks)

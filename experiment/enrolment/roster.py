@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 
-from ...stimuli.errors import CitywError, choose
+from ...stimuli.errors import CitywError
 from ..files.spreadsheet import read_table
 from ..settings import Settings, task_names
 from ..storage.ids import check_id, replaced_id, twin_key
@@ -103,7 +103,7 @@ def _originals_first(rows: list[tuple[int, dict[str, str]]]) -> list[tuple[int, 
 
 def _slot(row: dict[str, str], above: list[Slot]) -> Slot:
     chosen = {
-        task: choose(f"{task} condition", row[column], TASKS[task].conditions)
+        task: TASKS[task].find_condition(row[column])
         for column, task in _CONDITION_COLUMNS.items()
         if row.get(column)
     }

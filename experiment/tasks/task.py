@@ -88,6 +88,10 @@ class Task(ABC):
         """Return the conditions that a study runs."""
         return tuple(self.settings_in(study).conditions) if self.conditions else ()
 
+    def find_condition(self, name: str) -> str:
+        """Return the condition that a user named, in its one spelling."""
+        return choose(f"{self.name} condition", name, self.conditions)
+
     def for_pilot(self, settings: Section) -> Section:
         """Return a short, fast version of its settings."""
         limited = {name: min(getattr(settings, name), most) for name, most in self.pilot_limits.items()}
@@ -103,7 +107,7 @@ class Task(ABC):
     def design(self, study: Section, seed: int, condition: str | None = None) -> Design:
         """Return the design for a seed. The same arguments always give the same design."""
         if self.conditions:
-            condition = choose(f"{self.name} condition", condition or "", self.conditions)
+            condition = self.find_condition(condition or "")
         elif condition:
             raise CitywError(f"{self.name} has no conditions, but {condition!r} was given")
         settings, random = self.settings_in(study), Random(f"{self.name} {seed}")
