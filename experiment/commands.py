@@ -29,6 +29,9 @@ def run(
     condition: Annotated[
         str | None, typer.Option(metavar="C", help="Default: from the roster, or else the rarest so far.")
     ] = None,
+    group: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Default: from the roster, or else the rarest so far.")
+    ] = None,
     data: DataOption = None,
     seed: Annotated[int | None, typer.Option(metavar="N", help="Default: a new one for each person.")] = None,
     pilot: Annotated[bool, typer.Option("--pilot", help="A short, fast run, marked as a pilot.")] = False,
@@ -41,7 +44,7 @@ def run(
     from .enrolment.study import Study
     from .screen import sitting
 
-    request = Request(task, condition, seed, pilot, resume)
+    request = Request(task, condition, seed, pilot, resume, group)
     opened = Study.open(study, data)
     if warning := opened.change_warning():
         typer.echo(f"Warning: {warning}", err=True)

@@ -70,7 +70,10 @@ class Section(BaseModel):
     def _switch_is_no_number(cls, value: Any, info: ValidationInfo) -> Any:
         # Pydantic would read `exposure = true` as one second.
         kind = cls.model_fields[str(info.field_name)].annotation
-        if _holds_switch(value) and not (isinstance(kind, type) and issubclass(kind, bool | Section)):
+        is_checked_later = info.field_name == "groups" or (
+            isinstance(kind, type) and issubclass(kind, bool | Section)
+        )
+        if _holds_switch(value) and not is_checked_later:
             raise ValueError("cannot be true or false")
         return value
 

@@ -73,11 +73,15 @@ def record(
     settings: Settings,
     folder: Path | None,
     simulation: dict[str, Any],
+    group: str | None = None,
 ) -> list[Row]:
     """Play a model's responses, one for each trial, and return the rows. With a folder, also write them."""
     session = digest("s", f"{participant} {design.task} {design.condition} {design.seed} {simulation}")
     log = Log(
-        design, Sidecar.of(design, settings, participant=participant, session=session, simulation=simulation)
+        design,
+        Sidecar.of(
+            design, settings, participant=participant, session=session, simulation=simulation, group=group
+        ),
     )
     play(log, Scripted(responses))
     if folder is not None:

@@ -3,9 +3,9 @@
 import difflib
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path, PureWindowsPath
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Self, cast
 
 from pydantic import (
     AfterValidator,
@@ -24,6 +24,9 @@ from .tasks import DEFAULT_TASKS, TASKS
 from .wording import Wording
 
 SETTINGS_FILE = "settings.toml"
+MOST_GROUPS = 50
+# A group can change any table but these.
+_WHOLE_STUDY = ("tasks", "counterbalance", "screen", "exclusions", "hold", "groups")
 _NAMED_KEYS = ("space", "left", "right", "up", "down")
 
 if TYPE_CHECKING:
@@ -51,6 +54,20 @@ def task_names(names: Any) -> tuple[str, ...]:
     if len(set(tasks)) < len(tasks):
         raise CitywError("a task is listed twice")
     return tasks
+
+
+def check_group_names(names: Collection[str]) -> None:
+    """Refuse names that a data file, a roster or `--set` would not give back as they are."""
+    if len(names) > MOST_GROUPS:
+        raise CitywError(f"there can be at most {MOST_GROUPS} groups, not {len(names)}")
+    spellings: dict[str, str] = {}
+    for name in names:
+        if not re.fullmatch(r"[^\W_][\w-]{0,31}", name):
+            raise CitywError(f"the group {name!r} needs a name of up to 32 letters, digits, - and _")
+        if name.casefold() in ("na", "nan", "null", "undefined"):
+            raise CitywError(f"the group {name!r} would be read as a missing value: rename it")
+        if (first := spellings.setdefault(name.casefold().replace("_", "-"), name)) != name:
+            raise CitywError(f"the groups {first} and {name} are too alike: rename one")
 
 
 Key = Annotated[str, AfterValidator(_key)]
@@ -112,11 +129,70 @@ class Settings(_TaskSettings):
         {}, description="Parameters that the analysis holds fixed, such as: city-w.integration.s = 0.23"
     )
     wording: Wording = Field(default_factory=Wording)
+    groups: dict[str, dict[str, Any]] = Field(
+        {},
+        description="To compare groups of people, give each a table with the settings or wording that differ "
+        "for it. An empty table is a control group. Then delete the roster and run `cityw init` again.",
+        examples=["[groups.fast]\ncity_w.exposure = 2\n[groups.control]"],
+    )
+
+    @model_validator(mode="after")
+    def _groups_can_run(self) -> Self:
+        check_group_names(self.groups)
+        self.by_group()
+        return self
+
+    def for_group(self, group: str | None) -> Self:
+        """Return the settings that a group's people meet. These have no groups of their own."""
+        if group is None or not self.groups:
+            return self.model_copy(update={"groups": {}})
+        changed = self.groups[group]
+        if shared := [name for name in _WHOLE_STUDY if name in changed]:
+            raise CitywError(f"[groups.{group}]: {shared[0]} cannot differ between groups")
+        try:
+            return self.model_validate(_overlaid(self, changed) | {"groups": {}})
+        except ValidationError as error:
+            raise CitywError(f"[groups.{group}]: {_explain(error)}") from None
+
+    def by_group(self) -> dict[str | None, Self]:
+        """Return each group's settings. A study with no groups has one, named None."""
+        return {group: self.for_group(group) for group in self.groups} or {None: self}
 
     def for_pilot(self) -> Self:
         """Return a short, fast version that still has every kind of screen and can be analysed."""
         shortened = {task.section: task.for_pilot(task.settings_in(self)) for task in TASKS.values()}
         return self.model_copy(update=shortened)
+
+
+def _overlaid(section: BaseModel, changed: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a table's given values with some changed. A list, or a table such as the couplets, is replaced whole."""
+    values = {name: getattr(section, name) for name in section.model_fields_set}
+    for name, value in changed.items():
+        inner = getattr(section, name) if name in type(section).model_fields else None
+        is_table = isinstance(inner, BaseModel) and isinstance(value, Mapping)
+        values[name] = _overlaid(cast(BaseModel, inner), value) if is_table else value
+    return values
+
+
+def with_groups(by_group: Mapping[str, Settings]) -> Settings:
+    """Undo `by_group`: return the first group's settings, with what differs for each."""
+    first = next(iter(by_group.values()))
+    groups = {
+        group: {
+            name: value for name, value in _differing(first, settings).items() if name not in _WHOLE_STUDY
+        }
+        for group, settings in by_group.items()
+    }
+    return first.model_copy(update={"groups": groups})
+
+
+def _differing(before: BaseModel, after: BaseModel) -> dict[str, Any]:
+    old, new = before.model_dump(mode="json"), after.model_dump(mode="json")
+    return {
+        name: _differing(getattr(before, name), value) if isinstance(value, BaseModel) else new[name]
+        for name, value in after
+        if old.get(name) != new.get(name)
+    }
 
 
 def settings_file(folder: Path) -> Path | None:
@@ -178,7 +254,7 @@ def _explain(error: ValidationError) -> str:
         close = difflib.get_close_matches(place.casefold(), same_name or known, n=1, cutoff=0.5)
         return f"unknown setting {place}" + (f": did you mean {close[0]}?" if close else "")
     if problem["type"] == "value_error":
-        return f"{place}: {problem['ctx']['error']}"
+        return f"{place}: {problem['ctx']['error']}".removeprefix(": ")
     found = "" if isinstance(problem["input"], dict | list) else f", not {problem['input']!r}"
     return f"{place}: {problem['msg'][0].lower()}{problem['msg'][1:]}{found}"
 

@@ -1,9 +1,10 @@
 """What changed while a study ran: its designs, its wording, and long breaks inside a session."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from itertools import pairwise
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -21,6 +22,18 @@ POOL, COMPARE = DESIGN_CHOICES = ("pool", "compare")
 LONG_GAP = timedelta(minutes=30)
 
 
+class Arm(NamedTuple):
+    """A task as one of the settings' groups does it. Arms differ on purpose; a change within one is news."""
+
+    task: str
+    group: str | None
+
+    @property
+    def title(self) -> str:
+        """Its name in a note."""
+        return TASKS[self.task].title + (f" (group {self.group})" if self.group else "")
+
+
 @dataclass
 class Design:
     """One way in which a task was run. Its settings are None where no session has a sidecar."""
@@ -30,23 +43,30 @@ class Design:
     participants: list[str] = field(default_factory=list)
 
 
-def designs_run(trials: pd.DataFrame, recorded: Sidecars) -> dict[str, list[Design]]:
-    """Return each task's designs in order of first use, leaving out sessions that record none."""
+def designs_run(trials: pd.DataFrame, recorded: Sidecars) -> dict[Arm, list[Design]]:
+    """Return each arm's designs in order of first use, leaving out sessions that record none."""
     table = sessions(trials).dropna(subset="design")
-    digests = {(row["participant"], row["task"]): row["design"] for row in table.to_dict("records")}
-    ordered = [session for session in in_run_order(recorded) if session in digests]
-    ordered += [session for session in digests if session not in recorded]
+    rows = {(row["participant"], row["task"]): row for row in table.to_dict("records")}
+    ordered = [session for session in in_run_order(recorded) if session in rows]
+    ordered += [session for session in rows if session not in recorded]
 
-    designs: dict[str, list[Design]] = {}
-    by_digest: dict[tuple[str, str], Design] = {}
+    designs: dict[Arm, list[Design]] = {}
+    by_digest: dict[tuple[Arm, str], Design] = {}
     for participant, task in ordered:
-        key = task, digests[participant, task]
+        row, sidecar = rows[participant, task], recorded.get((participant, task))
+        arm = Arm(task, sidecar.get("group") if sidecar else _logged_group(row))
+        key = arm, row["design"]
         if key not in by_digest:
-            sidecar = recorded.get((participant, task))
             settings = settings_of(sidecar) if sidecar else None
-            by_digest[key] = _find_or_add(designs.setdefault(task, []), settings, task)
+            by_digest[key] = _find_or_add(designs.setdefault(arm, []), settings, task)
         by_digest[key].participants.append(participant)
     return designs
+
+
+def _logged_group(session: Mapping[Hashable, Any]) -> str | None:
+    """A group in format 1 was added afterwards, and so explains no difference in design."""
+    is_logged = pd.notna(session["group"]) and pd.notna(session["format"]) and session["format"] > 1
+    return session["group"] if is_logged else None
 
 
 def _find_or_add(designs: list[Design], settings: Settings | None, task: str) -> Design:
@@ -62,10 +82,10 @@ def one_table(trials: pd.DataFrame, recorded: Sidecars, choice: str | None) -> t
     """Return the trials to analyse under a choice of `DESIGN_CHOICES`, and notes on what that did."""
     choice = None if choice is None else choose("use of designs", choice, DESIGN_CHOICES)
     designs = designs_run(trials, recorded)
-    mixed = {task: several for task, several in designs.items() if len(several) > 1}
+    mixed = {arm: several for arm, several in designs.items() if len(several) > 1}
     if mixed and choice is None:
         raise CitywError(
-            f"{'; '.join(_describe(task, several) for task, several in mixed.items())}. Add --designs pool "
+            f"{'; '.join(_describe(arm, several) for arm, several in mixed.items())}. Add --designs pool "
             'to analyse them as one, or --designs compare to make them groups (in Python, designs="pool")'
         )
     notes = []
@@ -74,18 +94,18 @@ def one_table(trials: pd.DataFrame, recorded: Sidecars, choice: str | None) -> t
         trials = trials.assign(group=(trials["group"] + ", ").fillna("") + names)
         if not mixed:
             notes.append("Each task was run under one design, so there are no designs to compare.")
-    for task, several in mixed.items():
-        trials, respelled = _in_latest_spelling(trials, task, several)
+    for arm, several in mixed.items():
+        trials, respelled = _in_latest_spelling(trials, arm.task, several)
         outcome = "They are pooled." if choice == POOL else "The column group names each session's design."
         spelling = " Features are spelled as in the latest design." if respelled else ""
-        notes.append(f"{_describe(task, several)}. {outcome}{spelling}")
+        notes.append(f"{_describe(arm, several)}. {outcome}{spelling}")
     return trials, notes
 
 
-def _groups(trials: pd.DataFrame, designs: dict[str, list[Design]]) -> list[str]:
+def _groups(trials: pd.DataFrame, designs: dict[Arm, list[Design]]) -> list[str]:
     names = {
-        (participant, task): design.name
-        for task, several in designs.items()
+        (participant, arm.task): design.name
+        for arm, several in designs.items()
         for design in several
         for participant in design.participants
     }
@@ -107,15 +127,15 @@ def _in_latest_spelling(trials: pd.DataFrame, name: str, designs: list[Design]) 
     return result.set_axis(trials.index), respelled
 
 
-def _describe(task: str, designs: list[Design]) -> str:
+def _describe(arm: Arm, designs: list[Design]) -> str:
     first, *later = designs
     parts = [f"{first.name} ({_some(first.participants)})"]
     for design in later:
         differing = "settings that no sidecar records"
         if first.settings and design.settings:
-            differing = ", ".join(design_changes(first.settings, design.settings, task))
+            differing = ", ".join(design_changes(first.settings, design.settings, arm.task))
         parts.append(f"{design.name} ({_some(design.participants)}), which differs in {differing}")
-    return f"{TASKS[task].title} was run under different designs: {', then '.join(parts)}"
+    return f"{arm.title} was run under different designs: {', then '.join(parts)}"
 
 
 def _some(participants: list[str]) -> str:
@@ -125,8 +145,8 @@ def _some(participants: list[str]) -> str:
 def design_notes(trials: pd.DataFrame, recorded: Sidecars) -> list[str]:
     """Return a note for each task that was run under several designs."""
     return [
-        f"{_describe(task, several)}. To analyse them, add --designs pool or --designs compare."
-        for task, several in designs_run(trials, recorded).items()
+        f"{_describe(arm, several)}. To analyse them, add --designs pool or --designs compare."
+        for arm, several in designs_run(trials, recorded).items()
         if len(several) > 1
     ]
 
@@ -139,18 +159,18 @@ def history_notes(trials: pd.DataFrame, recorded: Sidecars) -> list[str]:
 
 
 def _other_changes(recorded: Sidecars) -> Iterator[str]:
-    versions: dict[str, dict[str, list[str]]] = {}
+    versions: dict[Arm, dict[str, list[str]]] = {}
     for participant, task in in_run_order(recorded):
-        digest = recorded[participant, task]["settings_digest"]
-        versions.setdefault(task, {}).setdefault(digest, []).append(participant)
-    for task, by_digest in versions.items():
-        groups = list(by_digest.values())
-        for earlier, later in pairwise(groups):
-            before, after = (settings_of(recorded[group[0], task]) for group in (earlier, later))
-            in_design = design_changes(before, after, task)
-            if changed := [name for name in task_changes(before, after, task) if name not in in_design]:
+        sidecar = recorded[participant, task]
+        by_digest = versions.setdefault(Arm(task, sidecar.get("group")), {})
+        by_digest.setdefault(sidecar["settings_digest"], []).append(participant)
+    for arm, by_digest in versions.items():
+        for earlier, later in pairwise(by_digest.values()):
+            before, after = (settings_of(recorded[people[0], arm.task]) for people in (earlier, later))
+            in_design = design_changes(before, after, arm.task)
+            if changed := [name for name in task_changes(before, after, arm.task) if name not in in_design]:
                 yield (
-                    f"{TASKS[task].title}: {', '.join(changed)} changed during the study, "
+                    f"{arm.title}: {', '.join(changed)} changed during the study, "
                     f"between {_some(earlier)} (before) and {_some(later)} (after)."
                 )
 

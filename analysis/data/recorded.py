@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ...experiment.settings import SETTINGS_FILE, Settings, find_settings, settings_file
+from ...experiment.settings import SETTINGS_FILE, Settings, find_settings, settings_file, with_groups
 from ...experiment.storage.log import data_path
 from ...experiment.tasks import TASKS
 from ...stimuli.errors import CitywError
@@ -57,10 +57,19 @@ def in_run_order(recorded: Sidecars) -> list[tuple[str, str]]:
 
 
 def settings_run(recorded: Sidecars) -> Settings | None:
+    """Return the settings that were last run, with a table for each group that has sessions."""
+    by_group: dict[str, Sidecars] = {}
+    for session, sidecar in recorded.items():
+        if group := sidecar.get("group"):
+            by_group.setdefault(group, {})[session] = sidecar
+    if by_group:
+        return with_groups({group: _latest_settings(by_group[group]) for group in sorted(by_group)})
+    return _latest_settings(recorded) if recorded else None
+
+
+def _latest_settings(recorded: Sidecars) -> Settings:
     """Return the settings of the latest session, with each task's own from that task's latest."""
     ordered = in_run_order(recorded)
-    if not ordered:
-        return None
     latest = {TASKS[task].section: recorded[participant, task] for participant, task in ordered}
     ran = {section: settings_of(sidecar) for section, sidecar in latest.items()}
     last = settings_of(recorded[ordered[-1]])

@@ -38,8 +38,8 @@ def _ran_with(trials: pd.DataFrame, task: str, given: Settings | None) -> Settin
     """Return the settings of sessions that have one design and folder, if any are known."""
     design = trials["design"].iloc[0]
     if pd.notna(design):
-        for settings in (Settings(), given):
-            if settings and design_digest(settings, task) == design:
+        for settings in (Settings(), *(given.by_group().values() if given else ())):
+            if design_digest(settings, task) == design:
                 return settings
     for sidecar in sidecars(trials.drop_duplicates("participant")).values():
         return Settings.model_validate_json(json.dumps(sidecar["settings"]))

@@ -17,7 +17,7 @@ from ...experiment.enrolment.scaffold import settings_text
 from ...experiment.files.spreadsheet import cell_text
 from ...experiment.settings import SETTINGS_FILE, Screen, Settings
 from ...experiment.storage.columns import COLUMNS, format_needed, protect
-from ...experiment.storage.provenance import changes
+from ...experiment.storage.provenance import study_changes
 from ...stimuli.errors import CitywError, choose
 from ..data.cells import squeeze
 from ..data.convert import REQUIRED
@@ -159,7 +159,7 @@ def export(
     notes += [*design_notes(selection.trials, recorded), *history_notes(selection.trials, recorded)]
     if current and not ran:
         notes.append(f"No sidecar records what was run, so {SETTINGS_FILE} is the study's current one.")
-    elif current and ran and (edited := changes(ran, current)):
+    elif current and ran and (edited := study_changes(ran, current)):
         notes.append(
             f"{SETTINGS_FILE} has the settings that were last run, not the current {', '.join(edited)}."
         )

@@ -3,7 +3,7 @@
 import html
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
@@ -25,7 +25,9 @@ from ..pipeline.loading import load_all, no_data
 COMPLETE, PARTIAL, MISSING, REPLACED, WITHDRAWN, PILOT, SIMULATED = STATES = (
     "complete", "partial", "missing", "replaced", "withdrawn", "pilot", "simulated",
 )  # fmt: skip
-_ORDER = "task order"
+_ORDER, _ALL_TASKS = "task order", "all tasks"
+# A group ("" in a study with none), a task, and its condition.
+_Cell = tuple[str, str, str]
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,7 @@ class _Person:
     finished: set[str] = field(default_factory=set)
     conditions: dict[str, str] = field(default_factory=dict)
     order: tuple[str, ...] = ()
+    group: str = ""
 
     @property
     def state(self) -> str:
@@ -164,11 +167,7 @@ def _joint_roster(studies: list[Path]) -> list[Slot]:
     for study in studies:
         for slot in find_roster(study):
             first, where = slots.setdefault(twin_key(slot.participant), (slot, study))
-            if (first.conditions, first.order, first.replaces) != (
-                slot.conditions,
-                slot.order,
-                slot.replaces,
-            ):
+            if replace(first, participant=slot.participant, station=slot.station) != slot:
                 raise CitywError(
                     f"the rosters in {where} and {study} differ on {slot.participant}: "
                     "every station needs the same roster"
@@ -201,6 +200,8 @@ def _people(loaded: Loaded, table: pd.DataFrame, roster: list[Slot]) -> list[_Pe
         person.name, person.kind, person.trials[task] = name, kind, row["trials"]
         if not row["incomplete"]:
             person.finished.add(task)
+        if pd.notna(row["group"]):
+            person.group = row["group"]
         if pd.notna(row["condition"]):
             person.conditions[task] = row["condition"]
     return sorted(people.values(), key=lambda person: (person.kind in (PILOT, SIMULATED), person.name))
@@ -227,9 +228,23 @@ def _people_table(people: list[_Person], has_roster: bool) -> pd.DataFrame:
         for task, condition in slot.conditions.items() if slot else ():
             if person.conditions.get(task, condition) != condition:
                 notes.append(f"ran {person.conditions[task]}, but the roster says {condition}")
+        if slot and slot.group and person.group not in ("", slot.group):
+            notes.append(f"ran in the group {person.group}, but the roster says {slot.group}")
         progress = [_progress(person, task) for task in tasks]
-        rows.append([person.name, slot.station if slot else "", state, *progress, "; ".join(notes)])
-    return pd.DataFrame(rows, columns=["participant", "station", "state", *tasks, "note"])
+        rows.append(
+            [person.name, slot.station if slot else "", _group(person), state, *progress, "; ".join(notes)]
+        )
+    return _without_empty_group(
+        pd.DataFrame(rows, columns=["participant", "station", "group", "state", *tasks, "note"])
+    )
+
+
+def _group(person: _Person) -> str:
+    return person.group or (person.slot and person.slot.group) or ""
+
+
+def _without_empty_group(table: pd.DataFrame) -> pd.DataFrame:
+    return table if (table["group"] != "").any() else table.drop(columns="group")
 
 
 def _progress(person: _Person, task: str) -> str:
@@ -241,27 +256,37 @@ def _progress(person: _Person, task: str) -> str:
 
 
 def _balance(people: list[_Person], roster: list[Slot], settings: Settings | None) -> pd.DataFrame:
-    planned: Counter[tuple[str, str]] = Counter()
-    counts: dict[str, Counter[tuple[str, str]]] = {COMPLETE: Counter(), PARTIAL: Counter()}
-    if settings:
-        # A condition that nobody has run yet is the one to notice.
-        for task in settings.tasks:
-            planned.update({(task, name): 0 for name in TASKS[task].conditions_run(settings)})
+    planned: Counter[_Cell] = Counter()
+    counts: dict[str, Counter[_Cell]] = {COMPLETE: Counter(), PARTIAL: Counter()}
+    # A group or a condition that nobody has run yet is the one to notice.
+    for name, its_settings in settings.by_group().items() if settings else ():
+        # A lab may have groups of its own in the roster, which the settings know nothing of.
+        for group in {name} if name else {_group(person) for person in people if not person.kind} or {""}:
+            planned.update(dict.fromkeys(_person_cells(group, ()), 0))
+            for task in its_settings.tasks:
+                planned.update(
+                    {(group, task, condition): 0 for condition in TASKS[task].conditions_run(its_settings)}
+                )
     for slot in roster:
         if not slot.replaces:
-            planned.update([*slot.conditions.items(), *_order_cell(slot.order)])
+            planned.update(_person_cells(slot.group or "", slot.order))
+            planned.update((slot.group or "", *cell) for cell in slot.conditions.items())
     for person in people:
         if person.state in counts:
-            counts[person.state].update(_order_cell(person.order))
+            counts[person.state].update(_person_cells(_group(person), person.order))
             for task, condition in person.conditions.items():
-                counts[COMPLETE if task in person.finished else PARTIAL][task, condition] += 1
+                counts[COMPLETE if task in person.finished else PARTIAL][_group(person), task, condition] += 1
     cells = sorted({*planned, *counts[COMPLETE], *counts[PARTIAL]})
     balance = pd.DataFrame(
         [[*cell, planned[cell], counts[COMPLETE][cell], counts[PARTIAL][cell]] for cell in cells],
-        columns=["task", "condition", "planned", COMPLETE, PARTIAL],
+        columns=["group", "task", "condition", "planned", COMPLETE, PARTIAL],
     )
-    return balance if roster else balance.drop(columns="planned")
+    return _without_empty_group(balance if roster else balance.drop(columns="planned"))
 
 
-def _order_cell(order: tuple[str, ...]) -> list[tuple[str, str]]:
-    return [(_ORDER, ", ".join(order))] if len(order) > 1 else []
+def _person_cells(group: str, order: tuple[str, ...]) -> list[_Cell]:
+    """Return the cells that count whole people: the group's total, and the task order."""
+    cells = [(group, _ALL_TASKS, "")] if group else []
+    if len(order) > 1:
+        cells.append((group, _ORDER, ", ".join(order)))
+    return cells

@@ -27,7 +27,16 @@ def wide_table(
     selection: Selection, people: list[str], rules: Exclusions
 ) -> tuple[pd.DataFrame, dict[str, Variable]]:
     """Return the table and the meaning of each column. A session that is left out has only its status."""
-    columns, meanings = {}, {"participant": COLUMNS["participant"]}
+    columns: dict[str, pd.Series[Any]] = {}
+    meanings = {"participant": COLUMNS["participant"]}
+    # A person's group is usually that of all their sessions. Where not, each task has a column.
+    groups = selection.trials[["participant", "task", "group"]].dropna().drop_duplicates()
+    one_each = groups.groupby("participant")["group"].nunique().max() == 1
+    for task, rows in groups.groupby("task"):
+        variable = "group" if one_each else f"{task}_group".replace("-", "_")
+        found = rows.set_index("participant")["group"]
+        columns[variable] = found.combine_first(columns.get(variable, found))
+        meanings[variable] = COLUMNS["group"]
     for task, name, values in sorted(_columns(selection, rules), key=lambda column: column[0]):
         variable = re.sub(r"\W", "_", f"{task}_{name}")
         # Two problems' names may differ only in their punctuation.

@@ -1,4 +1,4 @@
-"""Which conditions and task order a person gets: the roster's, or else the rarest in the data folder."""
+"""Which group, conditions and task order a person gets: the roster's, or else the rarest in the data folder."""
 
 from collections import Counter
 from functools import cached_property
@@ -14,15 +14,44 @@ from .study import Study
 class Allocation:
     """One person's place in the design. Pilots count toward no balance."""
 
-    def __init__(self, study: Study, participant: str, slot: Slot | None, seed: int) -> None:
+    def __init__(
+        self, study: Study, participant: str, slot: Slot | None, seed: int, group: str | None
+    ) -> None:
         self._study = study
         self._participant = participant
         self._slot = slot
         self._random = Random(f"allocation {seed}")
+        self.group = group or self._next_group()
+
+    @cached_property
+    def _everyone(self) -> list[Sidecar]:
+        return [sidecar for sidecar in self._study.sidecars() if not sidecar.pilot]
+
+    def _next_group(self) -> str | None:
+        """Dropouts leave their group open for the next person."""
+        options = list(self._study.settings.groups)
+        if not options:
+            return None
+        people = {sidecar.participant: sidecar for sidecar in self._everyone}
+        replaced = people.get(replaced_id(self._participant) or "")
+        if self._slot:
+            return self._slot.group
+        if replaced and replaced.group in options:
+            return replaced.group
+        started = Counter(sidecar.group for sidecar in people.values())
+        complete = Counter(
+            sidecar.group
+            for name, sidecar in people.items()
+            if all(self._study.is_complete(name, task) for task in sidecar.plan)
+        )
+        return min(
+            self._random.sample(options, len(options)), key=lambda name: (complete[name], started[name])
+        )
 
     @cached_property
     def _sessions(self) -> list[Sidecar]:
-        return [sidecar for sidecar in self._study.sidecars() if not sidecar.pilot]
+        """Conditions and orders are balanced within the group."""
+        return [sidecar for sidecar in self._everyone if sidecar.group == self.group]
 
     @cached_property
     def _plans(self) -> dict[str, dict[str, str | None]]:
@@ -35,7 +64,7 @@ class Allocation:
 
     def condition(self, task: str) -> str | None:
         """Return the condition for a task. Dropouts leave theirs open for the next person."""
-        options = TASKS[task].conditions_run(self._study.settings)
+        options = TASKS[task].conditions_run(self._study.settings.for_group(self.group))
         if not options:
             return None
         if fixed := (self._slot and self._slot.conditions.get(task)) or self._inherited.get(task):

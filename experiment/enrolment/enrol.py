@@ -39,6 +39,7 @@ class Request:
     seed: int | None = None
     pilot: bool = False
     resume: bool = False
+    group: str | None = None
 
     def __post_init__(self) -> None:
         if self.seed is not None and not 0 <= self.seed < SEED_LIMIT:
@@ -47,6 +48,12 @@ class Request:
     def tasks(self, settings: Settings) -> tuple[str, ...]:
         """Return the tasks that were asked for."""
         return (choose("task", self.task, TASKS),) if self.task else settings.tasks
+
+    def group_in(self, settings: Settings) -> str | None:
+        """Return the group that was asked for."""
+        if self.group is not None and not settings.groups:
+            raise CitywError("the settings have no [groups]: leave out --group")
+        return None if self.group is None else choose("group", self.group, settings.groups)
 
     def conditions(self, settings: Settings) -> dict[str, str]:
         """Return the condition that was asked for, under the task that has it."""
@@ -167,8 +174,13 @@ def _sessions(
     earlier: dict[str, DurableLog],
     pilot: bool,
 ) -> list[DurableLog]:
-    settings = study.settings.for_pilot() if pilot else study.settings
-    tasks, asked = request.tasks(settings), request.conditions(settings)
+    tasks = request.tasks(study.settings)
+    seed = _seed(study, request, [earlier[task] for task in tasks if task in earlier])
+    group = _given_group(study, request, participant, None if pilot else slot, list(earlier.values()))
+    allocation = Allocation(study, participant, slot, seed, group)
+    settings = study.settings.for_group(allocation.group)
+    settings = settings.for_pilot() if pilot else settings
+    asked = request.conditions(settings)
     if request.resume:
         for log in earlier.values():
             if not (request.task and log.finished) and (changed := changes(log.sidecar.settings, settings)):
@@ -176,8 +188,6 @@ def _sessions(
                     f"{participant} cannot be resumed under changed settings: put back "
                     f"{', '.join(changed[:4])} as in {log.path.with_suffix('.json')}"
                 )
-    seed = _seed(study, request, [earlier[task] for task in tasks if task in earlier])
-    allocation = Allocation(study, participant, slot, seed)
     planned = {task: name for log in earlier.values() for task, name in log.sidecar.plan.items()}
     fixed = (slot.conditions if slot and not pilot else {}) | planned
     for task, name in asked.items():
@@ -192,12 +202,36 @@ def _sessions(
         design = TASKS[task].design(settings, seed, plan[task])
         session = digest("s", secrets.token_hex())
         sidecar = Sidecar.of(
-            design, settings, participant=participant, session=session, pilot=pilot, plan=plan
+            design,
+            settings,
+            participant=participant,
+            session=session,
+            pilot=pilot,
+            plan=plan,
+            group=allocation.group,
         )
         return DurableLog(design, sidecar, study.data)
 
     logs = [earlier.get(task) or new(task) for task in plan if task in tasks]
     return [log for log in logs if not log.finished]
+
+
+def _given_group(
+    study: Study, request: Request, participant: str, slot: Slot | None, earlier: list[DurableLog]
+) -> str | None:
+    """Return the group of the person's earlier sessions, of their slot or of the request, which must agree."""
+    asked = request.group_in(study.settings)
+    fixed = slot.group if slot and study.settings.groups else None
+    if earlier:
+        fixed = earlier[0].sidecar.group
+        if fixed not in study.settings.by_group():
+            began = f"in the group {fixed}" if fixed else "before the study had groups"
+            raise CitywError(
+                f"{participant} began {began}: put the [groups] back as they were, or use another ID"
+            )
+    if asked and fixed not in (None, asked):
+        raise CitywError(f"{participant} is in the group {fixed}, not {asked}: leave out --group")
+    return fixed or asked
 
 
 def _seed(study: Study, request: Request, begun: list[DurableLog]) -> int:

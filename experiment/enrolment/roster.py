@@ -1,4 +1,4 @@
-"""The roster: each ID's conditions and task order, fixed before the study starts.
+"""The roster: each ID's group, conditions and task order, fixed before the study starts.
 
 As the ID decides the conditions, computers that share no network stay balanced. There are no spare
 rows. The replacement of `P012` runs as `P012-R1` (then `-R2`), which needs no row of its own; or a lab
@@ -9,6 +9,7 @@ its row, and is marked in the data folder: see `data_folder.withdrawn`.
 import csv
 import difflib
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -23,7 +24,7 @@ from ..tasks import TASKS
 
 ROSTER_FILE = "roster.csv"
 _CONDITION_COLUMNS = {task.section: task.name for task in TASKS.values() if task.conditions}
-_COLUMNS = ("participant", "station", "order", "replaces", *_CONDITION_COLUMNS)
+_COLUMNS = ("participant", "station", "group", "order", "replaces", *_CONDITION_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Slot:
     station: str = ""
     # The ID of the original slot whose place, conditions and order this person takes.
     replaces: str | None = None
+    group: str | None = None
 
 
 def find_slot(roster: Sequence[Slot], participant: str) -> Slot | None:
@@ -63,7 +65,7 @@ def read_roster(path: Path) -> list[Slot]:
     table = read_table(path, required=["participant"])
     header = [name.replace("-", "_").replace(" ", "_") for name in table.header]
     # Other columns are the lab's own, but ignoring a misspelt one would undo the assignment.
-    missing = [name for name in _COLUMNS if name not in header]
+    missing = [name for name in _COLUMNS if name not in header and name != "group"]
     for name in header:
         if name not in _COLUMNS and (close := difflib.get_close_matches(name, missing, n=1, cutoff=0.8)):
             raise CitywError(f"{path}: unknown column {name!r}: did you mean {close[0]}?")
@@ -108,7 +110,13 @@ def _slot(row: dict[str, str], above: list[Slot]) -> Slot:
         if row.get(column)
     }
     participant = check_id(row.get("participant", ""))
-    slot = Slot(participant, chosen, task_names(row.get("order", "")), _station(row.get("station", "")))
+    slot = Slot(
+        participant,
+        chosen,
+        task_names(row.get("order", "")),
+        _station(row.get("station", "")),
+        group=row.get("group") or None,
+    )
     replaces = row.get("replaces") or replaced_id(participant)
     if not replaces:
         if empty := [task for column, task in _CONDITION_COLUMNS.items() if row.get(column) == ""]:
@@ -117,7 +125,7 @@ def _slot(row: dict[str, str], above: list[Slot]) -> Slot:
     original = find_slot(above, replaces)
     if original is None:
         raise CitywError(f"{participant} replaces {replaces}, who has no row")
-    if not chosen.items() <= original.conditions.items():
+    if not chosen.items() <= original.conditions.items() or slot.group not in (None, original.group):
         raise CitywError(f"{participant} must take the conditions of {replaces}: leave those cells empty")
     return replace(original, participant=participant, replaces=original.replaces or original.participant)
 
@@ -136,24 +144,32 @@ def task_orders(settings: Settings) -> list[tuple[str, ...]]:
 
 
 def make_roster(settings: Settings, participants: int, stations: int, seed: int | None) -> list[Slot]:
-    """Assign conditions in permuted blocks, and give each station a run of consecutive IDs."""
+    """Assign groups, and conditions within each, in permuted blocks. Each station gets consecutive IDs."""
     random = Random(seed)
-    varied = {task: known for task in settings.tasks if (known := TASKS[task].conditions_run(settings))}
-    blocks = {task: _permuted_blocks(known, random) for task, known in varied.items()}
+    blocks = {
+        group: {
+            task: _permuted_blocks(known, random)
+            for task in settings.tasks
+            if (known := TASKS[task].conditions_run(groups_settings))
+        }
+        for group, groups_settings in settings.by_group().items()
+    }
+    groups = _permuted_blocks(list(settings.groups), random) if settings.groups else itertools.repeat(None)
     orders = task_orders(settings)
-    given: list[tuple[str, ...]] = []
+    given: dict[str | None, list[tuple[str, ...]]] = defaultdict(list)
+    within: dict[tuple[str | None, ...], list[tuple[str, ...]]] = defaultdict(list)
     slots: list[Slot] = []
-    within: dict[tuple[str, ...], list[tuple[str, ...]]] = {}
     for n in range(participants):
-        chosen = {task: next(block) for task, block in blocks.items()}
-        # Order is crossed with the first task's condition, and otherwise kept level over everyone.
-        peers = within.setdefault(tuple(chosen.values())[:1], [])
+        group = next(groups)
+        chosen = {task: next(block) for task, block in blocks[group].items()}
+        # Order is crossed with the group and the first task's condition, and otherwise kept level in the group.
+        peers = within[group, *list(chosen.values())[:1]]
         shuffled = random.sample(orders, len(orders))
-        order = min(shuffled, key=lambda option: (peers.count(option), given.count(option)))
+        order = min(shuffled, key=lambda option: (peers.count(option), given[group].count(option)))
         peers.append(order)
-        given.append(order)
+        given[group].append(order)
         name = f"P{n + 1:0{max(3, len(str(participants)))}}"
-        slots.append(Slot(name, chosen, order, station=str(n * stations // participants + 1)))
+        slots.append(Slot(name, chosen, order, station=str(n * stations // participants + 1), group=group))
     return slots
 
 
@@ -164,10 +180,13 @@ def _permuted_blocks(names: Sequence[str], random: Random) -> Iterator[str]:
 
 def write_roster(path: Path, roster: Sequence[Slot]) -> None:
     """Write a new roster file."""
+    rows = [
+        {"participant": slot.participant, "station": slot.station}
+        | ({"group": slot.group} if slot.group else {})
+        | {"order": " ".join(slot.order), **slot.conditions, "replaces": slot.replaces}
+        for slot in roster
+    ]
     with path.open("x", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["participant", "station", "order", *roster[0].conditions, "replaces"])
-        writer.writerows(
-            [slot.participant, slot.station, " ".join(slot.order), *slot.conditions.values(), slot.replaces]
-            for slot in roster
-        )
+        writer = csv.DictWriter(file, list(dict.fromkeys(name for row in rows for name in row)))
+        writer.writeheader()
+        writer.writerows(rows)

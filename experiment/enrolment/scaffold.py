@@ -130,6 +130,9 @@ def _fill(table: tomlkit.TOMLDocument | Table, section: BaseModel) -> None:
             _fill(inner, value)
         else:
             _comment(inner, fields[name].description)
+            for example in fields[name].examples or ():
+                for line in example.splitlines():
+                    _comment(inner, line)
             for key, entry in values[name].items():
                 inner.add(key, _item(entry))
         table.add(name, inner)

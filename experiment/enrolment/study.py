@@ -38,9 +38,18 @@ class Study:
         if not folder.is_dir():
             raise CitywError(f"{folder} is not a folder: make a study there with `cityw init`")
         settings, roster = find_settings(folder), find_roster(folder)
+        by_group = settings.by_group()
         for slot in roster:
+            # With no groups in the settings, a group column is the lab's own.
+            group = slot.group if settings.groups else None
+            if group not in by_group:
+                raise CitywError(
+                    f"{folder / ROSTER_FILE} gives {slot.participant} {f'the group {group}' if group else 'no group'}, "
+                    f"but {SETTINGS_FILE} has {', '.join(settings.groups)}: correct the group column, "
+                    "or delete the roster and run `cityw init` again"
+                )
             for task, condition in slot.conditions.items():
-                if condition not in TASKS[task].conditions_run(settings):
+                if condition not in TASKS[task].conditions_run(by_group[group]):
                     raise CitywError(
                         f"{folder / ROSTER_FILE} gives {slot.participant} {condition}, which {SETTINGS_FILE} "
                         "does not list: list it, or delete the roster and run `cityw init` again"
@@ -56,16 +65,24 @@ class Study:
                         yield sidecar
 
     def change_warning(self) -> str:
-        """Name the settings that were edited since the latest participant began, or return nothing."""
+        """Name the settings that were edited since each group's latest participant began, or return nothing."""
         real = [sidecar for sidecar in self.sidecars() if sidecar.sittings and not sidecar.pilot]
-        latest = max(real, key=lambda sidecar: sidecar.sittings[0].started, default=None)
-        if latest is None or not (changed := changes(latest.settings, self.settings)):
-            return ""
-        names = ", ".join(changed[:3]) + (f" and {len(changed) - 3} more" if changed[3:] else "")
-        return (
-            f"The settings changed after {latest.participant}: {names}. "
-            "Unless the researcher meant this, stop and put them back."
-        )
+        real.sort(key=lambda sidecar: sidecar.sittings[0].started)
+        by_group = self.settings.by_group()
+        # Someone who ran before the study had groups says nothing once a group has run.
+        latest = {
+            sidecar.group: sidecar for sidecar in real if sidecar.group in by_group or sidecar is real[-1]
+        }
+        for group, sidecar in latest.items():
+            changed = changes(sidecar.settings, by_group[group]) if group in by_group else ["groups"]
+            if changed:
+                names = ", ".join(changed[:3]) + (f" and {len(changed) - 3} more" if changed[3:] else "")
+                whose = f" of the group {group}" if group else ""
+                return (
+                    f"The settings{whose} changed after {sidecar.participant}: {names}. "
+                    "Unless the researcher meant this, stop and put them back."
+                )
+        return ""
 
     def is_complete(self, participant: str, task: str) -> bool:
         """Say whether a session's file can be read and has its last row."""

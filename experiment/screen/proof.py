@@ -21,13 +21,16 @@ _ID = "0" * LONGEST_ID
 def proofread(settings: Settings, tasks: Iterable[str]) -> Painter:
     """Return the painter for a study's font, or refuse the first text that it could not show."""
     painter = Painter(settings.screen.font)
-    texts = {part.shape: None for scene in _scenes(settings, tasks) for part in scene.parts}
-    try:
-        for shape in texts:
-            if isinstance(shape, Text):
-                painter.check(shape)
-    except CitywError as error:
-        raise CitywError(f"{SETTINGS_FILE}: {error}") from None
+    tasks = list(tasks)
+    # The first screens come before the group is known.
+    for group, shown in ({None: settings} | settings.by_group()).items():
+        try:
+            for shape in {part.shape: None for scene in _scenes(shown, tasks) for part in scene.parts}:
+                if isinstance(shape, Text):
+                    painter.check(shape)
+        except CitywError as error:
+            place = f"[groups.{group}]: " if group else ""
+            raise CitywError(f"{SETTINGS_FILE}: {place}{error}") from None
     return painter
 
 

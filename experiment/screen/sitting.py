@@ -55,6 +55,7 @@ def run(
 ) -> None:
     """Run a sitting. Whatever can be refused is refused before the window opens."""
     request.conditions(study.settings)
+    request.group_in(study.settings)
     painter = proofread(study.settings, request.tasks(study.settings))
     if participant is None and request.pilot:
         participant = pilot_id(study, request)

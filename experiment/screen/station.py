@@ -42,6 +42,8 @@ def examine(study: Study, window: bool, windowed: bool) -> Iterator[Finding]:
     """Test the texts, the disk and, with `window`, the screen and the keys."""
     settings = study.settings
     yield Finding("settings", f"tasks: {', '.join(settings.tasks)}")
+    if settings.groups:
+        yield Finding("groups", ", ".join(settings.groups))
     yield Finding(
         "roster", f"{len(study.roster)} IDs" if study.roster else "none: the data folder is balanced"
     )

@@ -13,8 +13,8 @@ import numpy as np
 
 from ...models import Model
 from ...models.arrays import Floats, Integers
-from ...models.encoding import columns_of, encode
 from ...models.encoded import Encoded
+from ...models.encoding import columns_of, encode
 from ...models.responses import RESPONSE_PARAMETERS, sample
 from ...stimuli.errors import CitywError
 from ..session import record

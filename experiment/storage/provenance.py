@@ -58,6 +58,16 @@ def changes(before: Settings, after: Settings) -> list[str]:
     return [name for name in differing if name not in _INCIDENTAL and name.split(".")[0] not in _INCIDENTAL]
 
 
+def study_changes(ran: Settings, current: Settings) -> list[str]:
+    """Name the settings that differ for any group that was run."""
+    now = current.by_group()
+    names = []
+    for group, settings in ran.by_group().items():
+        place = f"groups.{group}." if group else ""
+        names += [place + name for name in changes(settings, now[group])] if group in now else ["groups"]
+    return list(dict.fromkeys(names))
+
+
 def design_changes(before: Settings, after: Settings, task: str) -> list[str]:
     """Name the settings that decide a task's trials and timing and that differ. With none, sessions can pool."""
     return [name for name in changes(before, after) if name.startswith(f"{TASKS[task].section}.")]

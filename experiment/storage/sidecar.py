@@ -87,5 +87,8 @@ class Sidecar(BaseModel):
 
     def to_bytes(self) -> bytes:
         """Return the file's content."""
-        text = self.model_dump_json(indent=1, exclude={"run_order"} if self.group else {"run_order", "group"})
+        left_out: dict[str, Any] = {"run_order": True, "settings": {"groups"}}
+        if self.group is None:
+            left_out["group"] = True
+        text = self.model_dump_json(indent=1, exclude=left_out)
         return f"{text}\n".encode()
