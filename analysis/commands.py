@@ -31,7 +31,11 @@ ExtraModels = Annotated[
 ]
 Assignments = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="NAME=VALUE", help="A parameter's value. May be repeated."),
+    typer.Option(
+        "--set",
+        metavar="NAME=VALUE",
+        help="A parameter's value, such as G=5, or fast.G=20 for one group. May be repeated.",
+    ),
 ]
 Spread = Annotated[
     float, typer.Option(metavar="X", help="How much parameters vary between people: 1 is like Heit's.")
@@ -96,7 +100,9 @@ def simulate(
     model: Annotated[
         str, typer.Option(metavar="NAME", help="A model's name, or a .py file that defines one.")
     ],
-    participants: Annotated[int, typer.Option(metavar="N", help="They take the conditions in turn.")] = 1,
+    participants: Annotated[
+        int, typer.Option(metavar="N", help="They take the groups and conditions in turn.")
+    ] = 1,
     seed: Annotated[int | None, typer.Option(metavar="N", help="The same seed gives the same files.")] = None,
     data: Annotated[Path, typer.Option(metavar="DIR", help="Where to write.")] = Path("simulated"),
     assignments: Assignments = None,
@@ -212,6 +218,10 @@ def power(
     participants: Annotated[
         list[int] | None, typer.Option(metavar="N", help="A number of people to try. May be repeated.")
     ] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="For groups: the model that their people follow.")
+    ] = None,
+    assignments: Assignments = None,
     pool: Annotated[
         int, typer.Option(metavar="N", help="People to simulate from each model and condition.")
     ] = 480,
@@ -229,6 +239,8 @@ def power(
     compute = partial(
         power,
         participants or SIZES,
+        model=model,
+        parameters=_assignments(assignments),
         pool=pool,
         noise=noise,
         spread=spread,

@@ -79,7 +79,10 @@ def power_figure(power: pd.DataFrame) -> Figure:
             )
             axes.plot(each["participants"], each["power"], label=outcome, clip_on=False, **style._asdict())
             axes.plot(each["participants"], each["decided"], color=style.color, linewidth=0.6, linestyle=":")
-        axes.plot([], [], color=GREY, linewidth=0.6, linestyle=":", label="Also separated from every rival")
+        if rows["decided"].notna().any():
+            axes.plot(
+                [], [], color=GREY, linewidth=0.6, linestyle=":", label="Also separated from every rival"
+            )
         axes.set(
             title=TASKS[str(task)].title,
             xlabel="Participants in all",

@@ -22,6 +22,7 @@ from ..settings import Settings
 from ..storage.log import Row, data_path
 from ..tasks import TASKS, find_task
 from ..tasks.task import Design, Response
+from .groups import parameters_by_group
 from .model_choice import ModelChoice, configure
 
 MOST_PARTICIPANTS = 5000
@@ -122,26 +123,49 @@ def simulate_rows(
     settings: Settings | None = None,
     condition: str | None = None,
 ) -> Iterator[list[Row]]:
-    """Yield each simulated participant's rows, from the loop and the writer that people use."""
+    """Yield each simulated participant's rows. People take the groups in turn, and their group's conditions."""
     task, settings = find_task(task).name, settings or Settings()
-    chosen, centre = configure(model, [task], parameters)
+    configured = {
+        group: configure(model, [task], values)
+        for group, values in parameters_by_group(parameters, settings).items()
+    }
+    check_count("participants", participants, MOST_PARTICIPANTS)
     random = generator(seed, list(TASKS).index(task))
-    cohort = Cohort.draw(task, settings, participants, random, condition)
-    values = population(chosen, task, centre, spread, participants, random)
     names = [f"sim{n:0{max(3, len(str(participants)))}}" for n in range(1, participants + 1)]
     for name in names:
         if folder and (path := data_path(folder, name, task)).exists():
             raise CitywError(f"{path} exists and is never overwritten: simulate into another folder")
 
-    if TASKS[task].is_sort:
-        everyone = cohort.responses(chosen.sort(values, random))
-    else:
-        everyone = cohort.responses(answer(task, cohort.data, chosen, values, random))
-    for n, (name, design, responses) in enumerate(zip(names, cohort.designs, everyone, strict=True)):
-        simulation = {
-            "model": chosen.name,
-            "parameters": {key: float(column[n]) for key, column in values.items()},
-        }
+    # Everyone is drawn before anyone is written, so that a refusal leaves no files.
+    met = {group: settings.for_group(group) for group in list(configured)[:participants]}
+    drawn = {}
+    for place, group in enumerate(met):
+        cohort = Cohort.draw(task, met[group], len(names[place :: len(met)]), random, condition)
+        drawn[group] = _people(cohort, *configured[group], spread, random)
+    for name, group in zip(names, itertools.cycle(met)):
+        design, responses, simulation = next(drawn[group])
         yield record(
-            design, responses, participant=name, settings=settings, folder=folder, simulation=simulation
+            design,
+            responses,
+            participant=name,
+            settings=met[group],
+            folder=folder,
+            simulation=simulation,
+            group=group,
         )
+
+
+def _people(
+    cohort: Cohort, model: Model, centre: Mapping[str, float], spread: float, random: np.random.Generator
+) -> Iterator[tuple[Design, list[Response], dict[str, Any]]]:
+    """Return each person's design, their responses, and what made those."""
+    values = population(model, cohort.task, centre, spread, len(cohort.designs), random)
+    if TASKS[cohort.task].is_sort:
+        everyone = cohort.responses(model.sort(values, random))
+    else:
+        everyone = cohort.responses(answer(cohort.task, cohort.data, model, values, random))
+    simulations = (
+        {"model": model.name, "parameters": {key: float(column[n]) for key, column in values.items()}}
+        for n in range(len(cohort.designs))
+    )
+    return zip(cohort.designs, everyone, simulations, strict=True)

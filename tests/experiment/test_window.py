@@ -10,6 +10,7 @@ from kills import confirmed
 from real_window import WATCHED, Run, missing_tools, x_server
 from typer.testing import CliRunner
 
+from cityw import load, status
 from cityw.__main__ import app
 from cityw.experiment.enrolment.study import Study
 from cityw.experiment.tasks import TASKS
@@ -174,6 +175,25 @@ def test_a_session_survives_kills_escape_and_the_close_button(cityw, tmp_path):
         assert run.finish() == 0
     sit(Study.open(tmp_path, tmp_path / "whole"), "1", task="city-w", seed=2)
     assert sequence_of(path) == sequence_of(tmp_path / "whole" / path.name)
+
+
+def test_a_study_with_two_groups_survives_a_kill(cityw, tmp_path):
+    settings = (
+        TINY.replace(', "animals", "sort", "six-types"', "")
+        + "[groups.fast]\ncity_w.exposure = 0.1\n[groups.slow]"
+    )
+    with cityw(settings, "run", "--participant", "1", "--group", "fast") as run:
+        run.go_to("description")
+        run.process.send_signal(signal.SIGKILL)
+        list(run)
+    for arguments in (("1", "--resume"), ("2",)):
+        with cityw(settings, "run", "--participant", *arguments) as run:
+            assert run.finish() == 0, run.output
+    trials = load(tmp_path)
+    studied = trials.query("phase == 'study'")[["participant", "group", "exposure"]].drop_duplicates()
+    assert studied.to_numpy().tolist() == [["1", "fast", 0.1], ["2", "slow", 0.3]]
+    assert trials.groupby("participant")["sitting"].max().tolist() == [2, 1]
+    assert status(tmp_path).notes == ()
 
 
 def test_the_sort_by_dragging_and_the_six_types_by_keys_and_clicks(cityw, tmp_path):
