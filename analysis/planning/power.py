@@ -108,7 +108,8 @@ def power(
         The sizes of study to try. They are shared among the groups and the conditions.
     model, parameters, **values
         For groups: the model that their people follow, and its values as for `simulate`, such as
-        ``G={"fast": 20, "slow": 5}``, as keywords or in one dict. By default, Integration in City W and SUSTAIN elsewhere.
+        ``G={"fast": 20, "slow": 5}``, as keywords or in one dict.
+        By default, Integration in City W and SUSTAIN elsewhere.
     pool
         People simulated from each model in City W, and from SUSTAIN in each animals condition. More narrows the
         intervals.

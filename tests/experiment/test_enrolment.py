@@ -181,4 +181,4 @@ def test_pilots_get_fresh_ids_and_use_no_slot(rostered):
     assert rostered.next_free() == ["P001"]
     sidecar = json.loads((rostered.data / "pilot-P001_animals.json").read_bytes())
     assert sidecar["condition"] == rostered.roster[0].conditions["animals"]
-    assert sidecar["settings"] == SHORT.for_pilot().model_dump(mode="json")
+    assert sidecar["settings"] == SHORT.for_pilot().model_dump(mode="json", exclude={"groups"})
