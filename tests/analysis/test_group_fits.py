@@ -11,7 +11,7 @@ from cityw.models.base import Parameter
 
 
 @pytest.fixture(scope="module")
-def runs(nosofsky):
+def runs(real_data):
     """Lewandowsky's (2011) people did every type, so each run gets an ID of its own."""
     trials = pd.read_csv(real_data / "lewandowsky_2011_trials.csv")
     return trials.assign(participant=trials["participant"] + "-" + trials["condition"])
