@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from cityw.analysis.api import analyze, sustain_view
     from cityw.analysis.papers.reproduction import reproduce
     from cityw.analysis.pipeline.loading import load
-    from cityw.analysis.pipeline.modelling import fit, predict, simulate
+    from cityw.analysis.pipeline.modelling import fit, predict
+    from cityw.analysis.pipeline.simulating import simulate
     from cityw.analysis.planning.power import power
     from cityw.analysis.planning.recovery import recover
     from cityw.analysis.report.analysis import Analysis
@@ -36,7 +37,7 @@ _HOMES = {
     "predict": "analysis.pipeline.modelling",
     "recover": "analysis.planning.recovery",
     "reproduce": "analysis.papers.reproduction",
-    "simulate": "analysis.pipeline.modelling",
+    "simulate": "analysis.pipeline.simulating",
     "status": "analysis.sharing.status",
     "sustain_view": "analysis.api",
 }

@@ -29,7 +29,8 @@ def run(folder, *words):
 
 
 @pytest.mark.parametrize(
-    ("number", "printed"), list(enumerate(["Integration", "Median decay: 0.", "Modal clusters: "]))
+    ("number", "printed"),
+    list(enumerate(["Integration", "Median decay: 0.", "Modal clusters: ", "Extreme ratings: 0."])),
 )
 def test_the_worked_scripts_run(tmp_path, number, printed):
     (tmp_path / "script.py").write_text(blocks("library.md", "python")[number], "utf-8")

@@ -14,7 +14,7 @@ from ...models.history import History
 from ...stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE, HEIT_SIZES, HEIT_TABLE_2, OBSERVED
 from ...stimuli.trial import CITY_W
 from ..fitting.group import fit_group
-from ..pipeline.modelling import simulate
+from ..pipeline.simulating import simulate
 from ..statistics.intervals import mean_of
 from ..statistics.stacking import stack
 from ..tasks.city_w.measures import MEASURES, CityWSummary

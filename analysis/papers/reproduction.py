@@ -15,7 +15,7 @@ from ..display.progress import stage
 from ..display.table import Table, numbers, words
 from ..display.text import three_places
 from ..pipeline.inside_sustain import walk_through
-from ..pipeline.modelling import simulate
+from ..pipeline.simulating import simulate
 from ..report.output import Block, Result
 from ..tasks import samples
 from .gureckis_love_2002 import billman_knutson, six_types, sorts

@@ -1,91 +1,33 @@
-"""`simulate`, `predict` and `fit`: the models, on DataFrames."""
+"""`predict` and `fit`: the models, on DataFrames."""
 
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from ...experiment.simulation.model_choice import ModelChoice, configure
-from ...experiment.simulation.participants import generator, simulate_rows
+from ...experiment.simulation.participants import generator
 from ...models import Model
 from ...models.classification import Problems
 from ...models.responses import expected
 from ...stimuli.errors import CitywError, choose
-from ..display.progress import each_of, stage
 from ..fitting.flags import AT_BOUND, HELD, UNIDENTIFIED, at_bound, identified
 from ..fitting.group import REFITS
 from ..fitting.people import fit_people
 from ..statistics.intervals import resample
 from ..tasks import ANALYSES, samples, summarise
 from ..tasks.sample import Sample
-from .criteria import with_criteria
 from .exclusions import NO_RESPONSES
+from .fitted import chosen_from, table_among
 from .loading import tidy
-from .options import SettingsChoice, as_settings
 
 
-def simulate(
-    task: str,
-    model: ModelChoice,
-    participants: int = 1,
-    *,
-    seed: int | None = None,
-    condition: str | None = None,
-    spread: float = 0.0,
-    settings: SettingsChoice = None,
-    data: str | Path | None = None,
-    progress: bool = False,
+def predict(
+    trials: pd.DataFrame,
+    model: ModelChoice | pd.DataFrame | None = None,
+    fitted: pd.DataFrame | None = None,
     **parameters: float | str,
-) -> pd.DataFrame:
-    """Make participants from a model, through the same loop and writer as people.
-
-    Parameters
-    ----------
-    task, model
-        Their names. A model may also be the path of a model file.
-    participants
-        How many. They take the task's conditions in turn, unless `condition` names one.
-    seed
-        The same seed gives the same trials and responses.
-    spread
-        How much parameters vary between people: 0 for not at all, 1 for about as much as Heit's people did.
-    settings
-        A study folder or its settings file, for a design other than the default.
-    data
-        A folder to write the CSV files to as well. Nothing there is overwritten.
-    **parameters
-        Values other than the model's defaults; `noise` and `offset` for ratings; `lapse` for choices.
-
-    Returns
-    -------
-    pandas.DataFrame
-        A row for each trial, as from `load`, with `simulated` True.
-
-    Examples
-    --------
-    >>> len(simulate("city-w", "network", participants=2, seed=1, beta=0.2))
-    520
-    """
-    with stage("Simulating", progress) as advance:
-        sessions = simulate_rows(
-            task,
-            model,
-            participants,
-            parameters,
-            seed=seed,
-            settings=as_settings(settings),
-            condition=condition,
-            spread=spread,
-            folder=None if data is None else Path(data).expanduser(),
-        )
-        trials = tidy(
-            pd.DataFrame([row for rows in each_of(sessions, participants, advance) for row in rows])
-        )
-    return with_criteria(trials, as_settings(settings))
-
-
-def predict(trials: pd.DataFrame, model: ModelChoice, **parameters: float | str) -> "pd.Series[float]":
+) -> "pd.Series[float]":
     """Return a model's prediction for each trial, over each participant's own trial order.
 
     Parameters
@@ -94,8 +36,11 @@ def predict(trials: pd.DataFrame, model: ModelChoice, **parameters: float | str)
         A row for each trial, study trials included, as from `load`.
     model
         Its name, or the path of a model file.
+    fitted
+        The table that `fit` returns, by participant or by group. It may stand in place of `model`.
     **parameters
-        Values other than the model's defaults. No `offset` or `lapse` applies unless it is given.
+        Values other than the table's or the model's defaults. No `offset` or `lapse` applies unless it is given
+        here or in the table.
 
     Returns
     -------
@@ -109,17 +54,20 @@ def predict(trials: pd.DataFrame, model: ModelChoice, **parameters: float | str)
     [0.25, 0.75]
     """
     parts = samples(tidy(trials))
-    chosen, given = configure(model, [sample.task for sample in parts], parameters)
+    chosen = chosen_from(model, table_among(model, fitted), [sample.task for sample in parts], parameters)
     predictions = np.full(len(trials), np.nan)
     for sample in (part for part in parts if ANALYSES[part.task].is_fitted):
-        data, values = sample.responses.data, {**chosen.use(sample.kind).defaults, **given}
+        data = sample.responses.data
+        personal = chosen.values(sample.task, sample.people["participant"].tolist())
+        values: dict[str, Any] = {**chosen.model.use(sample.kind).defaults, **chosen.given}
+        values |= {name: column[:, None] for name, column in personal.items()}
         if isinstance(data, Problems):
             data = data.asking(data.correct)
-        predicted = expected(sample.kind, chosen.predict(data, values), values, data.chance)
+        predicted = expected(sample.kind, chosen.model.predict(data, values), values, data.chance)
         if isinstance(data, Problems):
             predicted = np.where(data.correct >= 0, predicted, np.nan)
         predictions[sample.trials.index[data.rows[data.rows >= 0]]] = predicted[data.rows >= 0]
-    return pd.Series(predictions, trials.index, name=chosen.name)
+    return pd.Series(predictions, trials.index, name=chosen.model.name)
 
 
 def fit(

@@ -122,6 +122,7 @@ def simulate_rows(
     folder: Path | None,
     settings: Settings | None = None,
     condition: str | None = None,
+    personal: Mapping[str, Floats] | None = None,
 ) -> Iterator[list[Row]]:
     """Yield each simulated participant's rows. People take the groups in turn, and their group's conditions."""
     task, settings = find_task(task).name, settings or Settings()
@@ -141,7 +142,12 @@ def simulate_rows(
     drawn = {}
     for place, group in enumerate(met):
         cohort = Cohort.draw(task, met[group], len(names[place :: len(met)]), random, condition)
-        drawn[group] = _people(cohort, *configured[group], spread, random)
+        # People take any given values of their own in turn.
+        given = {
+            key: np.resize(column, participants)[place :: len(met)]
+            for key, column in (personal or {}).items()
+        }
+        drawn[group] = _people(cohort, *configured[group], given, spread, random)
     for name, group in zip(names, itertools.cycle(met)):
         design, responses, simulation = next(drawn[group])
         yield record(
@@ -156,10 +162,15 @@ def simulate_rows(
 
 
 def _people(
-    cohort: Cohort, model: Model, centre: Mapping[str, float], spread: float, random: np.random.Generator
+    cohort: Cohort,
+    model: Model,
+    centre: Mapping[str, float],
+    personal: Mapping[str, Floats],
+    spread: float,
+    random: np.random.Generator,
 ) -> Iterator[tuple[Design, list[Response], dict[str, Any]]]:
     """Return each person's design, their responses, and what made those."""
-    values = population(model, cohort.task, centre, spread, len(cohort.designs), random)
+    values = population(model, cohort.task, centre, spread, len(cohort.designs), random) | dict(personal)
     if TASKS[cohort.task].is_sort:
         everyone = cohort.responses(model.sort(values, random))
     else:
