@@ -84,7 +84,7 @@ def findings(view: TaskView) -> Iterator[Paragraph]:
     if advantages := [_advantage(experiment_title(name), tests[advantage_test(name)]) for name in compared]:
         yield Paragraph(" ".join(advantages), ("animals_tests",))
     if pairs := own_comparisons(view["forced_choice"]["condition"]):
-        differences = [_comparison(*map(condition_title, pair), tests[name]) for name, pair in pairs.items()]
+        differences = [_comparison(pair, tests[name]) for name, pair in pairs.items()]
         yield Paragraph(
             " ".join(differences), ("animals_tests", "animals_correlation_accuracy", "correlation_accuracy")
         )
@@ -103,7 +103,8 @@ def _advantage(experiment: str, row: Row) -> str:
     return f"In {experiment}, {_difference('Structured accuracy', 'Isolating accuracy', row)}"
 
 
-def _comparison(one: str, other: str, row: Row) -> str:
+def _comparison(conditions: tuple[str, str], row: Row) -> str:
+    one, other = map(condition_title, conditions)
     if is_missing(row["p"]):
         return f"{one} and {other} could not be compared."
     return _difference(f"Accuracy in {one}", f"that in {other}", row)
