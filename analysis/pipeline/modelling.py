@@ -49,6 +49,7 @@ def predict(
 
     Examples
     --------
+    >>> from cityw import simulate
     >>> trials = simulate("city-w", "integration", seed=1)
     >>> sorted(set(predict(trials, "bayesian", q=0.75)[:20]))
     [0.25, 0.75]
@@ -105,6 +106,7 @@ def fit(
 
     Examples
     --------
+    >>> from cityw import simulate
     >>> trials = simulate("city-w", "bayesian", participants=3, seed=1, noise=0)
     >>> fit(trials, "bayesian")["q"].round(1).tolist()
     [0.7, 0.7, 0.7]

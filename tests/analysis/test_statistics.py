@@ -10,7 +10,7 @@ from cityw.analysis.statistics.anova import repeated_measures
 from cityw.analysis.statistics.frequencies import model_frequencies
 from cityw.analysis.statistics.intervals import mean_of, pseudo_values, resample, wilson
 from cityw.analysis.tasks import samples, summarise
-from cityw.analysis.tasks.animals.correlations import correlation_tables
+from cityw.analysis.tasks.animals.correlations import accuracy_tables, variance_table
 from cityw.analysis.tasks.sample import Sample
 from cityw.analysis.tasks.sort.measures import classify
 from cityw.models import MODELS
@@ -130,7 +130,7 @@ def test_variance_beyond_binomial_noise(model, isolating):
         seed=2,
         settings=cityw.Settings(animals={"conditions": ["exp3-isolating", "exp3-structured"]}),
     )
-    tables = correlation_tables(Sample("animals", trials), {})
+    tables = accuracy_tables(Sample("animals", trials), {}) | variance_table(Sample("animals", trials), {})
     assert (tables["correlations_by_participant"]["pairs"] == 15).all()
     assert tables["correlation_variance"]["excess"].tolist() == pytest.approx(
         [isolating, 0, isolating], abs=0.006
