@@ -29,6 +29,7 @@ def analyze(
     models: Iterable[ModelChoice] = (),
     settings: SettingsChoice = None,
     designs: str | None = None,
+    by: str | None = None,
     seed: int = 0,
     progress: bool = False,
 ) -> Analysis:
@@ -45,6 +46,9 @@ def analyze(
     designs
         For a task whose settings changed during the study, which is otherwise refused: "pool" analyses
         its sessions as one, and "compare" names each session's design in the column `group`.
+    by
+        A column of the data or the roster with one value a person, whose groups are compared; by default
+        `group`, if the data have groups. A quantity such as age is correlated with each measure instead.
     seed
         For the bootstrap and for simulated trial orders. The same seed gives the same tables.
     progress
@@ -64,7 +68,9 @@ def analyze(
     """
     trials = tidy(trials) if isinstance(trials, pd.DataFrame) else load(trials)
     choices = [models] if isinstance(models, str | Path | Model | type) else models
-    computed = compute(trials, [find_model(choice) for choice in choices], settings, designs, seed, progress)
+    computed = compute(
+        trials, [find_model(choice) for choice in choices], settings, designs, by, seed, progress
+    )
     return Analysis(**vars(computed))
 
 

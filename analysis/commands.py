@@ -150,6 +150,12 @@ def analyze(
             metavar="pool|compare", help="What to do if a task's settings changed during the study."
         ),
     ] = None,
+    by: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COLUMN", help="Compare people by a column of the data or roster. Default: group."
+        ),
+    ] = None,
 ) -> None:
     """Fit the models, print the tables and write the report."""
     from .pipeline.loading import load
@@ -161,7 +167,14 @@ def analyze(
         "analysis",
         out,
         partial(
-            analyze, trials, models=models or (), settings=study, designs=designs, seed=seed, progress=True
+            analyze,
+            trials,
+            models=models or (),
+            settings=study,
+            designs=designs,
+            by=by,
+            seed=seed,
+            progress=True,
         ),
     )
 

@@ -9,7 +9,7 @@ import pandas as pd
 from ...experiment.simulation.participants import generator
 from ...experiment.tasks import TASKS
 from ...models import Model
-from ...models.arrays import Booleans
+from ...models.arrays import Booleans, Floats
 from ..display.progress import Advance, each_of, part
 from ..fitting import estimates
 from ..fitting.evidence import Evidence, weigh
@@ -22,6 +22,8 @@ from ..statistics.stacking import Tables
 from ..tasks import ANALYSES
 from ..tasks.sample import Sample
 from ..tasks.summary import Summary
+from ..tasks.view import GROUP
+from .grouping import EVERYONE, by_group
 from .verdict import verdict
 
 # Bootstrap samples for the verdict, which are summed and not refitted.
@@ -34,7 +36,7 @@ class ModelComparison:
 
     everyone: Sample
     included: Booleans
-    summary: Summary  # of the included
+    summaries: Mapping[str, Summary]  # of the included, by group
     models: Mapping[str, Model]
     holds: Mapping[str, Mapping[str, float]]
     seed: int
@@ -45,48 +47,83 @@ class ModelComparison:
         return ANALYSES[self.everyone.task].with_baselines(self.models)
 
     def tables(self, advance: Advance) -> Tables:
-        """Return the task's own tables, then those of the fits, the comparison and the verdict."""
-        everyone, summary, compared = self.everyone, self.summary, self.compared
-        weighed = weigh(
-            everyone.responses, everyone.conditions.values(), self.included, compared, self.holds, self.seed
-        )
-        evidence = dict(each_of(weighed, len(compared), part(advance, 0.6)))
-        group, ranking = (
-            self._group_fits(evidence, part(advance, 0.4)),
-            self._ranking(evidence, self.included),
-        )
-        expected = {
-            name: summary.expected(model, evidence[name], self.included) for name, model in compared.items()
-        }
-        by_models = {name: expected[name] for name in self.models}
+        """Return the task's own tables and those of the fits, for each group; then the one comparison and verdict."""
+        compared, is_grouped = self.compared, EVERYONE not in self.summaries
+        evidence = self._weigh(self.everyone, self.included, part(advance, 0.3 if is_grouped else 0.6))
+        ranking = self._ranking(evidence, self.included)
+        parts, residuals = {}, {}
+        for group, summary in self.summaries.items():
+            step = part(advance, 1 / len(self.summaries))
+            theirs, included = evidence, self.included
+            if is_grouped:
+                # Under everyone's population, a real difference between groups would pass for a misfit.
+                included = np.ones(len(summary.sample.people), bool)
+                theirs = self._weigh(summary.sample, included, part(step, 0.3))
+            expected = {
+                name: summary.expected(model, theirs[name], included) for name, model in compared.items()
+            }
+            parts[group] = self._group_tables(summary, theirs, expected, ranking, part(step, 0.4))
+            residuals[group] = {name: summary.residuals(expected[name]) for name in compared}
 
-        tables = summary.tables(self.models, group, by_models, self.seed) | self._fit_tables(
-            evidence, group, ranking
-        )
+        tables = by_group(parts) | self._people_tables(evidence)
         tables["absolute_fit"] = _by_model(
-            {name: misfits(summary.residuals(expected[name])) for name in compared}
+            {name: _misfits({group: residuals[group][name] for group in residuals}) for name in compared}
         )
-        if patterns := summary.patterns(tables, by_models):
-            tables["patterns"] = pd.DataFrame(patterns)
-        resampled = resample(summary.sample.conditions.values(), _RESAMPLES, generator(self.seed, 1))
+        conditions = self.everyone.only(self.included).conditions.values()
+        resampled = resample(conditions, _RESAMPLES, generator(self.seed, 1))
         tables["comparison"] = _with_totals(ranking.table(resampled), tables["participant_fits"])
         row = {
             "participants": self.included.sum(),
             "best": list(compared)[ranking.best],
             "best_with_everyone": list(compared)[self._ranking(evidence, np.ones_like(self.included)).best],
         }
-        tables["verdicts"] = pd.DataFrame([row | verdict(tables, ranking, summary)])
+        any_summary = next(iter(self.summaries.values()))
+        tables["verdicts"] = pd.DataFrame([row | verdict(tables, ranking, any_summary)])
         return tables
 
-    def _group_fits(self, evidence: Mapping[str, Evidence], advance: Advance) -> dict[str, GroupFit]:
-        sample = self.summary.sample
+    def _weigh(self, sample: Sample, included: Booleans, advance: Advance) -> dict[str, Evidence]:
+        weighed = weigh(
+            sample.responses, sample.conditions.values(), included, self.compared, self.holds, self.seed
+        )
+        return dict(each_of(weighed, len(self.compared), advance))
+
+    def _group_tables(
+        self,
+        summary: Summary,
+        evidence: Mapping[str, Evidence],
+        expected: Mapping[str, Floats],
+        ranking: Ranking,
+        advance: Advance,
+    ) -> Tables:
+        """Return one group's observed tables, its fits to the means, its populations and its patterns."""
+        fits, by_models = (
+            self._group_fits(summary, evidence, advance),
+            {name: expected[name] for name in self.models},
+        )
+        by_table = {
+            "population": {
+                name: estimates.population_table(evidence[name].fits[0], ranking.needless(name))
+                for name in self.models
+            },
+            "parameters": {name: pd.DataFrame(fit.rows) for name, fit in fits.items()},
+            "group_fits": {name: _group_row(fit) for name, fit in fits.items()},
+        }
+        tables = summary.tables(self.models, fits, by_models, self.seed) | _stacked(by_table)
+        if patterns := summary.patterns(tables, by_models):
+            tables["patterns"] = pd.DataFrame(patterns)
+        return tables
+
+    def _group_fits(
+        self, summary: Summary, evidence: Mapping[str, Evidence], advance: Advance
+    ) -> dict[str, GroupFit]:
+        sample = summary.sample
         refits = resample(sample.conditions.values(), REFITS, generator(self.seed, 0))
         if not len(refits):
-            self.summary.notes.append(
+            summary.notes.append(
                 f"{TASKS[sample.task].title}: intervals of group parameters need three people a condition."
             )
         return {
-            name: self.summary.fit_group(
+            name: summary.fit_group(
                 self.models[name], self.holds[name], refits, self.seed, evidence[name].fits[0]
             )
             for name in each_of(self.models, len(self.models), advance)
@@ -96,17 +133,12 @@ class ModelComparison:
         shares = [estimates.person_aic(evidence[name], int(people.sum()))[people] for name in self.compared]
         return Ranking(self.compared, np.column_stack(shares), self.holds)
 
-    def _fit_tables(
-        self, evidence: Mapping[str, Evidence], group: Mapping[str, GroupFit], ranking: Ranking
-    ) -> Tables:
+    def _people_tables(self, evidence: Mapping[str, Evidence]) -> Tables:
         ids, answers = self.everyone.people["participant"].to_numpy(), self.everyone.answers()
-        fits = {name: evidence[name].fits[0] for name in self.models}
         by_table = {
             "participant_parameters": {
-                name: estimates.participant_parameters(fit, ids[self.included]) for name, fit in fits.items()
-            },
-            "population": {
-                name: estimates.population_table(fit, ranking.needless(name)) for name, fit in fits.items()
+                name: estimates.participant_parameters(evidence[name].fits[0], ids[self.included])
+                for name in self.models
             },
             "participant_fits": {
                 name: pd.DataFrame(
@@ -114,10 +146,21 @@ class ModelComparison:
                 )
                 for name, weighed in evidence.items()
             },
-            "parameters": {name: pd.DataFrame(fit.rows) for name, fit in group.items()},
-            "group_fits": {name: _group_row(fit) for name, fit in group.items()},
         }
-        return {name: table for name, parts in by_table.items() if len(table := _by_model(parts))}
+        return _stacked(by_table)
+
+
+def _stacked(by_table: Mapping[str, Mapping[str, pd.DataFrame]]) -> Tables:
+    return {name: table for name, parts in by_table.items() if len(table := _by_model(parts))}
+
+
+def _misfits(residuals: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """Test all the groups' measures as one family, so that more groups do not make more false misfits."""
+    if EVERYONE in residuals:
+        return misfits(residuals[EVERYONE])
+    table = misfits(pd.concat(residuals, axis=1))
+    table.insert(0, GROUP, [group for group, _ in table["measure"]])
+    return table.assign(measure=[measure for _, measure in table["measure"]])
 
 
 def _by_model(parts: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

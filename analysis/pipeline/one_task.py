@@ -12,14 +12,21 @@ from ..display.progress import Advance
 from ..statistics.stacking import Tables
 from ..tasks import ANALYSES, summarise
 from ..tasks.sample import Sample
-from ..tasks.view import EXCLUDED, INCLUDED, LEFT_OUT
+from ..tasks.view import EXCLUDED, GROUP, INCLUDED, LEFT_OUT
 from . import exclusions
+from .between_people import compare_groups, correlations, person_measures
+from .grouping import Grouping, by_group, lacking, members_of, of_people
 from .model_comparison import ModelComparison
 from .options import held_values
 
 
 def analyze_task(
-    loaded: Sample, models: Mapping[str, Model], settings: Settings, seed: int, advance: Advance
+    loaded: Sample,
+    models: Mapping[str, Model],
+    settings: Settings,
+    grouping: Grouping,
+    seed: int,
+    advance: Advance,
 ) -> tuple[Tables, list[str]]:
     """Return the task's tables, and notes on what could not be done."""
     why, notes = exclusions.reasons(loaded, settings.exclusions), []
@@ -34,14 +41,38 @@ def analyze_task(
     if not answered.any():
         return tables, notes
 
-    everyone, included = loaded.only(answered), passed[answered]
-    summary = summarise(everyone.only(included))
-    with_all = summary if included.all() else summarise(everyone)
-    results = {"included": summary.headline(), "everyone": with_all.headline()}
-    tables["exclusion_effects"] = pd.DataFrame(results).rename_axis("measure").reset_index()
+    names, said = grouping.groups(loaded, passed)
+    notes += said
+    if names is not None:
+        tables["participants"].insert(1, GROUP, names)
+    members = members_of(names, passed)
+    summaries = {group: summarise(loaded.only(who & passed)) for group, who in members.items()}
+    effects = {}
+    for group, who in members.items():
+        is_whole = passed[who & answered].all()
+        with_all = summaries[group] if is_whole else summarise(loaded.only(who & answered))
+        results = {"included": summaries[group].headline(), "everyone": with_all.headline()}
+        effects[group] = {"exclusion_effects": pd.DataFrame(results).rename_axis("measure").reset_index()}
+    tables |= by_group(effects)
+
     if ANALYSES[loaded.task].is_fitted:
         holds = held_values(settings, loaded.task, models)
-        tables |= ModelComparison(everyone, included, summary, models, holds, seed).tables(advance)
+        comparison = ModelComparison(loaded.only(answered), passed[answered], summaries, models, holds, seed)
+        tables |= comparison.tables(advance)
     else:
-        tables |= summary.tables(models, {}, {}, seed)
-    return tables, notes + summary.notes
+        tables |= by_group(
+            {group: summary.tables(models, {}, {}, seed) for group, summary in summaries.items()}
+        )
+    for group, summary in summaries.items():
+        notes += [f"Group {group}: {note}" if group else note for note in summary.notes]
+
+    if names is not None:
+        compared, said = compare_groups(summaries, tables.get("population"), grouping.column != "condition")
+        tables |= compared
+        notes += [f"{TASKS[loaded.task].title}: {note}" for note in said]
+    if grouping.covariate is not None:
+        numbers = of_people(grouping.covariate, loaded).set_axis(pd.Index(loaded.people["participant"]))
+        tables["correlations"] = correlations(person_measures(summaries), numbers)
+        unknown = numbers.isna().to_numpy() & passed
+        notes += lacking(loaded, unknown, str(numbers.name), "The correlations leave them out.")
+    return tables, notes

@@ -13,6 +13,8 @@ from ..statistics.intervals import FEWEST_TO_RESAMPLE
 from ..statistics.stacking import Tables
 from ..tasks import ANALYSES
 from ..tasks.summary import Summary
+from ..tasks.view import GROUP
+from .grouping import EVERYONE
 
 _MISFITS_NAMED = 2
 
@@ -26,18 +28,30 @@ def verdict(tables: Tables, ranking: Ranking, summary: Summary) -> dict[str, obj
     if len(ranking.aic) < FEWEST_TO_RESAMPLE:
         sentences.append("A ranking of so few people is often wrong.")
     if ranking.beats_baselines:
-        sentences += misfit_sentences(misfit.assign(measure=misfit["measure"].map(spell)), models[best])
-        if (patterns := tables.get("patterns")) is not None:
+        places = misfit["measure"].map(spell)
+        if GROUP in misfit:
+            places += " in group " + misfit[GROUP]
+        sentences += misfit_sentences(misfit.assign(measure=places), models[best])
+        for group, patterns in _each_group(tables.get("patterns")):
             sentences += pattern_sentences(
-                patterns.assign(pattern=patterns["pattern"].map(spell)), best, models
+                patterns.assign(pattern=patterns["pattern"].map(spell)), best, models, group
             )
-        sentences += group_sentences(tables["group_fits"], best, models)
+        for group, fits in _each_group(tables["group_fits"]):
+            sentences += group_sentences(fits, best, models, group)
         sentences += summary.answers(ranking)
     return {
         "decided": bool(ranking.decided),
         "adequate": bool(misfit["p_corrected"].notna().any() and not misfit["misfit"].any()),
         "verdict": " ".join(sentences),
     }
+
+
+def _each_group(table: pd.DataFrame | None) -> list[tuple[str, pd.DataFrame]]:
+    if table is None:
+        return []
+    if GROUP not in table:
+        return [(EVERYONE, table)]
+    return [(str(group), rows) for group, rows in table.groupby(GROUP, sort=False)]
 
 
 def ranking_sentences(comparison: pd.DataFrame, ranking: Ranking) -> list[str]:
@@ -96,20 +110,24 @@ def misfit_sentences(misfit: pd.DataFrame, best: Model) -> list[str]:
     return [f"{best.title} still misfits: people’s {listed(places)} than it predicts{more}."]
 
 
-def pattern_sentences(patterns: pd.DataFrame, best: str, models: Mapping[str, Model]) -> list[str]:
+def pattern_sentences(
+    patterns: pd.DataFrame, best: str, models: Mapping[str, Model], group: str = EVERYONE
+) -> list[str]:
     """Say which of the people's patterns the best model gets wrong, as a ranking alone would hide that."""
-    sentences = []
+    sentences, people = [], f"the people in group {group}" if group else "the people"
     for pattern, rows in patterns.groupby("pattern", sort=False):
         if ((rows["source"] == best) & (rows["result"] == "wrong")).any():
             who = listed(models[name].title for name in rows.loc[rows["result"] == "right", "source"])
             sentences.append(
-                f"It misses the size of a pattern that the people show ({pattern}), which is predicted by "
+                f"It misses the size of a pattern that {people} show ({pattern}), which is predicted by "
                 f"{who or 'no model'}."
             )
     return sentences
 
 
-def group_sentences(group_fits: pd.DataFrame, best: str, models: Mapping[str, Model]) -> list[str]:
+def group_sentences(
+    group_fits: pd.DataFrame, best: str, models: Mapping[str, Model], group: str = EVERYONE
+) -> list[str]:
     """Say so if the group's means clearly favour another model than the individual trials do."""
     # A fit with a parameter for every mean fits whatever the means are.
     fits = group_fits[group_fits["k"] < group_fits["cells"]].set_index("model")
@@ -119,8 +137,9 @@ def group_sentences(group_fits: pd.DataFrame, best: str, models: Mapping[str, Mo
     other = str(aic.idxmin())
     if aic[best] - aic[other] < SLIGHT:
         return []
+    means = f"The means of group {group}" if group else "The group’s means"
     return [
-        f"That ranking is of the individual trials. The group’s means favour {models[other].title} instead "
+        f"That ranking is of the individual trials. {means} favour {models[other].title} instead "
         f"(RMSE {thousandths(fits['rmse'][other])}, against {thousandths(fits['rmse'][best])})."
     ]
 

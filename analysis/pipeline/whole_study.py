@@ -14,9 +14,12 @@ from ..data.recorded import sidecars, study_settings
 from ..data.selection import select
 from ..data.timing import session_timing
 from ..display.progress import stage
+from ..statistics.stacking import Tables
 from ..tasks import ANALYSES, samples
-from ..tasks.view import INCLUDED, LEFT_OUT, Computed, Walkthrough
+from ..tasks.sample import Sample
+from ..tasks.view import GROUP, INCLUDED, LEFT_OUT, Computed, Walkthrough
 from .criteria import assumed_criteria, with_criteria
+from .grouping import find_grouping
 from .inside_sustain import example_walkthrough
 from .one_task import analyze_task
 from .options import SettingsChoice, as_settings, models_for
@@ -27,6 +30,7 @@ def compute(
     extra: list[Model],
     settings: SettingsChoice,
     designs: str | None,
+    by: str | None,
     seed: int,
     progress: bool,
 ) -> Computed:
@@ -39,6 +43,7 @@ def compute(
     analysed, about_designs = one_table(chosen.trials, recorded, designs)
     chosen = replace(chosen, trials=analysed)
     settings = as_settings(settings or study_settings(trials))
+    grouping = find_grouping(chosen.trials, by)
 
     parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
     titles: dict[str, str] = {}
@@ -49,10 +54,9 @@ def compute(
         fitted = models_for(sample.task, extra)
         titles |= {name: model.title for name, model in ANALYSES[sample.task].with_baselines(fitted).items()}
         with stage(TASKS[sample.task].title, progress) as advance:
-            tables, said = analyze_task(sample, fitted, settings, seed, advance)
+            tables, said = analyze_task(sample, fitted, settings, grouping, seed, advance)
         notes += said
-        included = sample.only((tables["participants"]["status"] == INCLUDED).to_numpy())
-        if "parameters" in tables and (walkthrough := example_walkthrough(included, tables["parameters"])):
+        if "parameters" in tables and (walkthrough := _walkthrough(sample, tables)):
             walkthroughs[sample.task] = walkthrough
         data = ", ".join(chosen.labels[sample.task]) or "real"
         for name, table in tables.items():
@@ -71,3 +75,14 @@ def compute(
     return Computed(
         tables, chosen.trials, chosen.labels, titles, notes, settings, recorded, files, seed, walkthroughs
     )
+
+
+def _walkthrough(sample: Sample, tables: Tables) -> Walkthrough | None:
+    """Follow someone who was included: with groups, someone from the first."""
+    people, parameters = tables["participants"], tables["parameters"]
+    candidates = people["status"] == INCLUDED
+    if GROUP in parameters:
+        first = parameters[GROUP].iloc[0]
+        candidates &= people[GROUP] == first
+        parameters = parameters[parameters[GROUP] == first]
+    return example_walkthrough(sample.only(candidates.to_numpy()), parameters)

@@ -9,19 +9,29 @@ from ..display.text import clean
 from ..tasks import ANALYSES
 from ..tasks.task import TableMakers
 from ..tasks.view import Computed, TaskView, task_views
-from . import model_tables, people_tables, quality_tables
+from . import group_tables, model_tables, people_tables, quality_tables
 
 # Every task whose models are fitted has these parts, beside its own.
 _FITTED: dict[str, TableMakers] = {
     "models": {
-        "comparison": model_tables.comparison,
-        "fit_statistics": model_tables.fit_statistics,
         "absolute_fit": model_tables.absolute_fit,
         "patterns": model_tables.patterns,
         "parameters": model_tables.parameters,
     },
     "model details": {"population": model_tables.population},
+}
+# Those are made for each group, and these once for a task.
+_RANKING: dict[str, TableMakers] = {
+    "models": {"comparison": model_tables.comparison, "fit_statistics": model_tables.fit_statistics},
     "fits": {"participant_fits": people_tables.fits, "participant_parameters": people_tables.parameters},
+}
+_BETWEEN: dict[str, TableMakers] = {
+    "between people": {
+        "group_tests": group_tables.tests,
+        "mixed_anova": group_tables.mixed_anova,
+        "parameter_differences": group_tables.parameter_differences,
+        "correlations": group_tables.correlations,
+    }
 }
 _QUALITY = {
     "participants": quality_tables.participants,
@@ -48,13 +58,16 @@ class Contents:
     def tables(self, view: TaskView, *parts: str) -> dict[str, Table]:
         """Return a task's tables in these parts, by names such as `city-w_anova`."""
         task = ANALYSES[view.task]
-        makers = {**_FITTED, **task.tables} if task.is_fitted else task.tables
+        for_groups = {**_FITTED, **task.tables} if task.is_fitted else task.tables
+        for_task = _BETWEEN | _RANKING if task.is_fitted else _BETWEEN
+        sources = [(view, for_task), *((group, for_groups) for group in view.groups)]
         for part in parts:
             if (view.task, part) not in self._built:
                 self._built[view.task, part] = {
-                    f"{view.task}_{name}": table._replace(title=view.titled(table.title))
+                    f"{view.task}_{name}{source.suffix}": table._replace(title=source.titled(table.title))
+                    for source, makers in sources
                     for name, build in makers.get(part, {}).items()
-                    if (table := build(view))
+                    if (table := build(source))
                 }
         return {name: table for part in parts for name, table in self._built[view.task, part].items()}
 
@@ -86,7 +99,7 @@ class Contents:
         """Return what a terminal shows. It ends with the verdicts, as the end is what stays on the screen."""
         blocks: list[Table | str] = [*self.warnings]
         for view in self.views:
-            blocks += self.tables(view, "opening", "results", "models").values()
+            blocks += self.tables(view, "opening", "results", "models", "between people").values()
         blocks += self.quality.values()
         blocks += [f"Note: {clean(note)}" for note in self.analysis.notes]
         return blocks + [

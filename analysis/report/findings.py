@@ -4,30 +4,53 @@ from collections.abc import Iterator
 
 from ..display.prose import Paragraph
 from ..display.text import (
+    clean,
+    italic,
     listed,
     thousandths,
 )
 from ..tasks import ANALYSES
 from ..tasks.view import EXCLUDED, TaskView
+from .group_findings import between_people
 
 
 def findings(view: TaskView) -> list[Paragraph]:
     """Return one task's paragraphs."""
-    return [*ANALYSES[view.task].findings(view), *_models(view)]
+    described = [
+        _of_group(group, paragraph)
+        for group in view.groups
+        for paragraph in ANALYSES[view.task].findings(group)
+    ]
+    if len(view.groups) == 1:
+        return [*described, *between_people(view), *_models(view)]
+    return [*between_people(view), *described, *_models(view)]
+
+
+def _of_group(view: TaskView, paragraph: Paragraph) -> Paragraph:
+    """Say which group a paragraph is about, if the view is of one."""
+    if view.group is None:
+        return paragraph
+    about = tuple(name + view.suffix for name in paragraph.about)
+    return Paragraph(f"{italic(f'Group {clean(view.group)}.')} {paragraph.text}", about)
 
 
 def _models(view: TaskView) -> Iterator[Paragraph]:
     if not view.verdict:
         return
-    fits = view["group_fits"].sort_values("rmse", kind="stable").to_dict("records")
-    errors = listed(f"{thousandths(row['rmse'])} ({view.name(row['model'])})" for row in fits)
-    sentences = [
-        view.verdict,
-        f"The group fits had a root mean square error of {errors}.",
-    ]
+    sentences = [view.verdict]
     if (view["participants"]["status"] == EXCLUDED).any():
         best = view.name(view["verdicts"]["best_with_everyone"].item())
         sentences.append(f"With the excluded participants put back, {best} ranked first.")
+    about = (f"{view.task}_comparison", f"{view.task}_fit_statistics", f"comparison_{view.task}")
+    yield Paragraph(" ".join(sentences), about)
+    for group in view.groups:
+        yield _of_group(group, _group_fits(group))
+
+
+def _group_fits(view: TaskView) -> Paragraph:
+    fits = view["group_fits"].sort_values("rmse", kind="stable").to_dict("records")
+    errors = listed(f"{thousandths(row['rmse'])} ({view.name(row['model'])})" for row in fits)
+    sentences = [f"The group fits had a root mean square error of {errors}."]
     for pattern, rows in view["patterns"].groupby("pattern", sort=False) if len(view["patterns"]) else ():
         name = ANALYSES[view.task].patterns[str(pattern)].phrase
         right = [view.name(source) for source in rows.loc[rows["result"] == "right", "source"]]
@@ -37,8 +60,5 @@ def _models(view: TaskView) -> Iterator[Paragraph]:
             )
         else:
             sentences.append(f"The data did not establish {name}.")
-    tables = (
-        f"{view.task}_{name}"
-        for name in ("comparison", "fit_statistics", "absolute_fit", "patterns", "parameters")
-    )
-    yield Paragraph(" ".join(sentences), (*tables, f"comparison_{view.task}"))
+    about = tuple(f"{view.task}_{name}" for name in ("absolute_fit", "patterns", "parameters"))
+    return Paragraph(" ".join(sentences), about)

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from matplotlib.figure import Figure
 
 from ..display.exhibit import Exhibit
+from ..display.names import capitalised
 from ..display.style import mark
 from ..display.sustain_figure import draw_history
 from ..display.text import clean
 from ..tasks import ANALYSES
 from ..tasks.view import TaskView, Walkthrough
-from . import comparison_figure
+from . import comparison_figure, group_figure
+from .group_tables import measure_title
 
 
 def pictures(views: list[TaskView]) -> Iterator[tuple[TaskView, Exhibit]]:
@@ -19,17 +21,32 @@ def pictures(views: list[TaskView]) -> Iterator[tuple[TaskView, Exhibit]]:
     # Attention to two attributes has little to show, so it is drawn only for want of more.
     richer = {task: each for task, each in walkthroughs.items() if "attention_C" in each.history}
     for view in views:
-        found = list(ANALYSES[view.task].exhibits(view))
+        if len(view["group_means"]):
+            yield view, _side_by_side(view)
+        for group in view.groups:
+            for exhibit in ANALYSES[view.task].exhibits(group):
+                yield group, exhibit._replace(name=exhibit.name + group.suffix)
         if len(view["comparison"]):
-            found.append(_comparison(view))
+            yield view, _comparison(view)
         if walkthrough := (richer or walkthroughs).get(view.task):
-            found.append(_inside_sustain(view.task, walkthrough))
-        yield from ((view, exhibit) for exhibit in found)
+            yield view.groups[0], _inside_sustain(view.task, walkthrough)
 
 
 def draw_all(views: list[TaskView]) -> dict[str, Figure]:
     """Draw every figure, marked if its data are simulated, a pilot's or incomplete."""
     return {exhibit.name: mark(exhibit.draw(), view.labels) for view, exhibit in pictures(views)}
+
+
+def _side_by_side(view: TaskView) -> Exhibit:
+    means = view["group_means"]
+    titles = {name: capitalised(measure_title(view, name)) for name in means["measure"].unique()}
+    note = (
+        "Grey points are participants. Beside them is their group’s mean, with its 95% confidence interval."
+    )
+    return Exhibit(
+        f"groups_{view.task}", "between people", "The groups side by side", note,
+        lambda: group_figure.side_by_side(means, view["measures_by_participant"], titles),
+    )  # fmt: skip
 
 
 def _comparison(view: TaskView) -> Exhibit:

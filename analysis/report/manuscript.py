@@ -26,7 +26,9 @@ def manuscript_files(contents: Contents, files: Mapping[str, bytes]) -> dict[str
     ]
     found = dict(contents.quality)
     for view in contents.views:
-        found |= contents.tables(view, "materials", "opening", "published", "results", "models")
+        found |= contents.tables(
+            view, "materials", "opening", "published", "results", "between people", "models"
+        )
     # APA style numbers tables in the order in which the text mentions them.
     tables = {name: found[name] for name in [*mentioned, *found] if name in found}
 
@@ -45,7 +47,7 @@ def _word(
     figures = {
         each.name: (view, each)
         for view, each in pictures(contents.views)
-        if each.section in ("results", "models")
+        if each.section in ("results", "between people", "models")
     }
     numbers = {"Table": _numbered(tables), "Figure": _numbered(figures)}
     word = WordFile(f"{', '.join(contents.labels)} data".upper() if contents.labels else "")

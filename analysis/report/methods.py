@@ -23,7 +23,7 @@ def methods(contents: Contents) -> dict[str, Paragraph]:
     people = " ".join([*map(_participants, views), *_overlap(views), *_exclusion_rules(contents)])
     paragraphs = {"Participants": Paragraph(people, ("participants", "exclusions", "exclusion_effects"))}
     for view in views:
-        sentences = [*ANALYSES[view.task].procedure(view), *_apparatus(view)]
+        sentences = [*_procedure(view), *_apparatus(view)]
         about = [*contents.tables(view, "materials")]
         if len(view["timing"]):
             about.append("timing")
@@ -31,6 +31,17 @@ def methods(contents: Contents) -> dict[str, Paragraph]:
     if fitted := [view for view in views if view.verdict]:
         paragraphs["Model fitting"] = Paragraph(" ".join(_fitting(fitted)))
     return paragraphs
+
+
+def _procedure(view: TaskView) -> Iterable[str]:
+    """Say once what all groups met, and then what was particular to each."""
+    described = {group.group: list(ANALYSES[view.task].procedure(group)) for group in view.groups}
+    first, *others = described.values()
+    shared = [sentence for sentence in first if all(sentence in other for other in others)]
+    yield from shared
+    for name, sentences in described.items():
+        if particular := [sentence for sentence in sentences if sentence not in shared]:
+            yield f"Group {clean(name)}: {' '.join(particular)}"
 
 
 def _participants(view: TaskView) -> str:
@@ -53,6 +64,9 @@ def _participants(view: TaskView) -> str:
         if (count := int((statuses[~pilots] == status).sum()))
     ]
     text += f"; {listed(others)}." if others else "."
+    if len(view.groups) > 1:
+        sizes = listed(f"{clean(group.group)} ({len(group.included)})" for group in view.groups)
+        text += f" The groups were {sizes}."
     if count := int(pilots.sum()):
         text += f" Not counted here {'is' if count == 1 else 'are'} {counted(count, 'pilot run')}."
     return text

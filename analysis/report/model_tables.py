@@ -1,9 +1,11 @@
 """The models' fits and their comparison, as formatted tables."""
 
 from ..display.names import THIS_STUDY, capitalised
+from ..display.prose import span
 from ..display.table import Column, Table, interval, intervals, numbers, words
 from ..display.text import (
     MISSING,
+    clean,
     counted,
     italic,
     number,
@@ -56,14 +58,19 @@ def comparison(view: TaskView) -> Table:
 def fit_statistics(view: TaskView) -> Table:
     """How well each model fits the group's means and the people's trials."""
     rows, trials = view["comparison"], "Individual trials"
-    group = view["group_fits"].set_index("model").reindex(rows["model"])
-    if published := ANALYSES[view.task].published_fits:
-        errors = [
-            numbers(THIS_STUDY, group["rmse"], thousandths, "Group RMSE"),
-            numbers(published.source, map(published.rmse.get, rows["model"]), thousandths, "Group RMSE"),
-        ]
-    else:
-        errors = [numbers(name.upper(), group[name], thousandths, "Group fit") for name in ("sse", "rmse")]
+    fits = {each.group: each["group_fits"].set_index("model").reindex(rows["model"]) for each in view.groups}
+    published, errors = ANALYSES[view.task].published_fits, []
+    for name, group in fits.items():
+        if name or published:
+            errors.append(numbers(clean(name) or THIS_STUDY, group["rmse"], thousandths, "Group RMSE"))
+        else:
+            errors += [
+                numbers(error.upper(), group[error], thousandths, "Group fit") for error in ("sse", "rmse")
+            ]
+    if published:
+        errors.append(
+            numbers(published.source, map(published.rmse.get, rows["model"]), thousandths, "Group RMSE")
+        )
     columns = [
         words("Model", map(view.name, rows["model"])),
         *errors,
@@ -75,8 +82,9 @@ def fit_statistics(view: TaskView) -> Table:
         numbers("CV", rows["cv_rmse"], thousandths, trials),
     ]
     note = (
-        f"RMSE is the root mean square error over the group’s {counted(int(group['cells'].max()), 'mean')}"
-        f"{'' if published else ', and SSE the summed squared error'}. {italic('k')} counts the population’s "
+        f"RMSE is the root mean square error over the group’s {span(view['group_fits']['cells'], 'mean')}"
+        f"{'' if published or len(fits) > 1 else ', and SSE the summed squared error'}. "
+        f"{italic('k')} counts the population’s "
         "means and spreads. The log likelihood (LL), AIC and BIC are those of the population, for "
         f"{counted(len(view.included), 'participant')}. CV is the root mean square error on held-out trials."
     )

@@ -15,6 +15,7 @@ from . import quality_tables
 from .contents import Contents
 from .findings import findings
 from .gallery import pictures
+from .group_findings import between_people
 from .html import table_html, text_html
 from .methods import methods
 
@@ -54,10 +55,11 @@ def report_page(contents: Contents, files: Mapping[str, bytes]) -> bytes:
         views=contents.views,
         fitted=[view for view in contents.views if view.verdict],
         pictures=lambda view, section: [
-            each for owner, each in gallery if owner is view and each.section == section
+            (owner, each) for owner, each in gallery if owner.task == view.task and each.section == section
         ],
         image=image,
         findings=findings,
+        between_people=between_people,
         methods=methods(contents),
         session_timing=quality_tables.session_timing(analysis),
         versions=quality_tables.versions(analysis),

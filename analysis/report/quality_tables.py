@@ -80,7 +80,10 @@ def exclusion_effects(analysis: Computed) -> Table | None:
         for row in analysis.tables.get("verdicts", pd.DataFrame()).to_dict("records")
         if row["task"] in set(rows["task"])
     ]
-    sections = rows["task"].map(_TITLES).tolist()
+    sections = [
+        _TITLES[row["task"]] + (f", group {group}" if (group := clean(row.get("group"))) else "")
+        for row in rows.to_dict("records")
+    ]
     return Table(
         "Results with and without the exclusions", columns, " ".join(notes), sections, "exclusion_effects"
     )

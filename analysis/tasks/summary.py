@@ -81,6 +81,14 @@ class Summary:
         """Return each measure of a person, with a value for each."""
         raise NotImplementedError
 
+    def final_measures(self) -> dict[str, Any]:
+        """Return the measures at the end of a session, for comparing groups whose sessions differ in length."""
+        return {}
+
+    def within_cells(self) -> pd.DataFrame | None:
+        """Return each person's row of a mixed ANOVA, if the task has one. The columns have a level for each factor."""
+        return None
+
     def headline(self) -> dict[str, float]:
         """Return the few results that are shown with and without exclusions."""
         raise NotImplementedError

@@ -62,6 +62,10 @@ class TaskAnalysis:
     criterion_run: Callable[[Settings], int] | None = None
     # The meaning of each of a person's measures, for the codebook. A number that ends its name fills the braces.
     measures: Mapping[str, str] = field(default_factory=dict)
+    # How such a number, \1, is put into words.
+    numbered_measure: str = r" \1"
+    # What the factors of `Summary.within_cells` are called in print.
+    factors: Mapping[str, str] = field(default_factory=dict)
     patterns: Mapping[str, Pattern] = field(default_factory=dict)
 
     # For the report. The parts are: materials, opening, published, results, details and people.

@@ -1,6 +1,7 @@
 """One task's part of an analysis, as the tables, figures and sentences read it."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -15,6 +16,9 @@ from ..display.names import source_title
 from ..display.text import clean, italic
 
 INCLUDED, EXCLUDED, LEFT_OUT = STATUSES = ("included", "excluded", "left out")
+GROUP = "group"
+# The group of the people who have none.
+NO_VALUE = "(no value)"
 
 
 class Walkthrough(NamedTuple):
@@ -42,18 +46,41 @@ class Computed:
 
 
 class TaskView:
-    """`view["anova"]` is the task's rows of that table, and is empty where there are none."""
+    """`view["anova"]` is the task's rows of that table, and is empty where there are none.
 
-    def __init__(self, analysis: Computed, task: str) -> None:
-        self.analysis, self.task = analysis, task
+    Given a group, it has only that group's rows of the tables that have groups. Tasks see no other kind of view.
+    """
+
+    def __init__(self, analysis: Computed, task: str, group: str | None = None, suffix: str = "") -> None:
+        # The suffix ends the names of a group's tables and figures.
+        self.analysis, self.task, self.group, self.suffix = analysis, task, group, suffix
         self.title, self.labels = TASKS[task].title, analysis.labels.get(task, ())
+        if group is not None:
+            self.title += f", group {clean(group)}"
         self._rows: dict[str, pd.DataFrame] = {}
 
     def __getitem__(self, name: str) -> pd.DataFrame:
         if name not in self._rows:
             table = self.analysis.tables.get(name)
-            self._rows[name] = pd.DataFrame() if table is None else table[table["task"] == self.task]
+            rows = pd.DataFrame() if table is None else table[table["task"] == self.task]
+            self._rows[name] = rows[rows[GROUP] == self.group] if self.group and GROUP in rows else rows
         return self._rows[name]
+
+    @cached_property
+    def groups(self) -> list["TaskView"]:
+        """A view of each group; or just this one, where there are none."""
+        if self.group or GROUP not in self.included or self.included[GROUP].isna().all():
+            return [self]
+        # Names may differ only in what a file name cannot hold, so they are numbered too.
+        return [
+            TaskView(
+                self.analysis,
+                self.task,
+                name,
+                f"_{n}-{re.sub('[^a-z0-9]', '', name.lower())[:30]}".rstrip("-"),
+            )
+            for n, name in enumerate(in_group_order(self.included[GROUP]), 1)
+        ]
 
     def observed(self, name: str) -> pd.DataFrame:
         """Return the people's rows of a table."""
@@ -142,3 +169,8 @@ class TaskView:
 def task_views(analysis: Computed) -> list[TaskView]:
     """Return a view of each task in which anyone was analysed."""
     return [view for task in TASKS if len((view := TaskView(analysis, task)).included)]
+
+
+def in_group_order(names: Iterable[str]) -> list[str]:
+    """Return the distinct groups in alphabetical order, with the people who have none last."""
+    return sorted(set(names), key=lambda name: (name == NO_VALUE, name))

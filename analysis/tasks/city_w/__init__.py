@@ -43,6 +43,8 @@ ANALYSIS = TaskAnalysis(
         "sensitivity": "the slope of rating (0 to 1) on observed proportion, at category size {}.",
         "bias": "congruent minus incongruent ratings (0 to 1), at category size {}.",
     },
+    numbered_measure=r" at size \1",
+    factors=tables.FACTORS,
     patterns={
         "conservatism": Pattern(
             "conservatism",

@@ -220,6 +220,20 @@ class CityWSummary(Summary):
             for block, size in enumerate(self.sizes)
         }
 
+    def final_measures(self) -> dict[str, Any]:
+        """Return the last block's sensitivity and bias."""
+        return {f"{name}_in_the_last_block": self.personal.value[:, -1, n] for n, name in enumerate(MEASURES)}
+
+    def within_cells(self) -> pd.DataFrame:
+        """Return the cell means, as in `anova`. Groups' blocks are matched by their category size."""
+        keys = self.cell_keys
+        levels = {
+            "congruent": keys["congruent"],
+            "observed": keys["observed"],
+            "block": keys["category_size"],
+        }
+        return pd.DataFrame(pseudo_values(self.means), columns=pd.MultiIndex.from_frame(pd.DataFrame(levels)))
+
     def headline(self) -> dict[str, float]:
         """Return the last block's sensitivity and bias."""
         return {f"{name} in the last block": self.group.value[-1, n] for n, name in enumerate(MEASURES)}

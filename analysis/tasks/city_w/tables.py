@@ -22,12 +22,12 @@ from ..view import TaskView
 from .measures import MEASURES
 
 HEIT = "Heit (1995)"
-_FACTORS = {"congruent": "congruence", "observed": "observed proportion", "block": "test block"}
+FACTORS = {"congruent": "congruence", "observed": "observed proportion", "block": "test block"}
 
 
 def effect_title(effect: str) -> str:
     """Name an effect of the ANOVA, in lower case."""
-    return " × ".join(_FACTORS[factor] for factor in effect.split(":"))
+    return " × ".join(FACTORS[factor] for factor in effect.split(":"))
 
 
 def _by_measure(frame: pd.DataFrame) -> pd.DataFrame:
