@@ -71,7 +71,7 @@ def group_tests(measures: pd.DataFrame, within_conditions: bool = True) -> tuple
         )
     if table["p"].isna().all():
         notes.append(
-            "the groups cannot be tested: that takes two people from each who met the same condition."
+            "the groups cannot be tested: each needs two people who met the same condition, and whose measures differ."
         )
     elif few := [
         name for name in names if measures.loc[measures[GROUP] == name, "participant"].nunique() < 2

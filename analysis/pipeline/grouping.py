@@ -59,9 +59,9 @@ def find_grouping(trials: pd.DataFrame, by: str | None) -> Grouping:
     is_number = np.isfinite(numbers)
     if by == GROUP or numbers[is_number].nunique() <= _MOST_CODES:
         return Grouping(by, values)
-    for session, text in values[~is_number].to_dict().items():
+    for participant, _, text in values[~is_number].reset_index().to_numpy():
         raise CitywError(
-            f"the column {by} holds numbers, but participant {session[0]!r} has {text!r}: correct or empty it"
+            f"the column {by} holds numbers, but participant {participant!r} has {text!r}: correct or empty it"
         )
     return Grouping(GROUP, assigned, numbers.rename(by))
 

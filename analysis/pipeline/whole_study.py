@@ -50,6 +50,8 @@ def compute(
     walkthroughs: dict[str, Walkthrough] = {}
     notes = [*trials.attrs.get("notes", ()), *about_designs, *history_notes(analysed, recorded)]
     notes += assumed_criteria(trials)
+    if grouping.column != GROUP and GROUP in analysed and analysed[GROUP].nunique() > 1:
+        notes.append(f"People are grouped by {by}, so the study’s own groups are pooled and not allowed for.")
     for sample in samples(chosen.trials):
         fitted = models_for(sample.task, extra)
         titles |= {name: model.title for name, model in ANALYSES[sample.task].with_baselines(fitted).items()}
