@@ -8,11 +8,11 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..display.panels import error_bars, grid, in_order, person_style, scatter, short_title, wrapped
+from ..display.panels import LETTER, error_bars, grid, in_order, person_style, scatter, short_title, wrapped
 from ..display.style import BLUE, COLUMN, GREEN, INDIGO, ORANGE, PAGE, PURPLE, VERMILION, styled
 
 _COLOURS, _MARKERS = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, INDIGO), "os^Dv"
-_MOST_COLUMNS = 5
+_MOST_COLUMNS, _GAP = 5, 0.45
 
 
 @styled()
@@ -26,9 +26,15 @@ def side_by_side(means: pd.DataFrame, people: pd.DataFrame, titles: Mapping[str,
     rows = -(-len(titles) // _MOST_COLUMNS)
     columns = -(-len(titles) // rows)
     width = PAGE if columns > 2 else COLUMN
-    key = {f"{n}: {short_title(group, {group: group})}": styles[group] for n, group in enumerate(groups, 1)}
+    names, panel_width = [short_title(group, {group: group}) for group in groups], width / columns - _GAP
+    # Names that do not fit under the points go in the legend alone.
+    is_named = LETTER * (max(map(len, names)) + 1) * len(groups) < panel_width
+    key = {
+        name if is_named else f"{n}: {name}": styles[group]
+        for n, (group, name) in enumerate(zip(groups, names, strict=True), 1)
+    }
     figure, axes = grid(
-        rows, columns, key=key, width=width, top=0.34, left=0.45, bottom=0.25, gap=(0.45, 0.6)
+        rows, columns, key=key, width=width, top=0.45, left=0.45, bottom=0.25, gap=(_GAP, 0.68)
     )
     for panel, (measure, title) in zip(axes.flat, titles.items(), strict=False):
         for x, group in enumerate(groups, 1):
@@ -41,8 +47,9 @@ def side_by_side(means: pd.DataFrame, people: pd.DataFrame, titles: Mapping[str,
             place = np.full(len(mean), x + 0.17)
             error_bars(panel, place, mean, "mean", colour)
             panel.plot(place, mean["mean"].to_numpy(), **styles[group])
-        panel.set(xlim=(0.5, len(groups) + 0.5), xticks=range(1, len(groups) + 1))
-        panel.set_title(wrapped(title, width / columns), loc="center")
+        panel.set_xlim(0.5, len(groups) + 0.5)
+        panel.set_xticks(range(1, len(groups) + 1), names if is_named else None)
+        panel.set_title(wrapped(title, panel_width + 0.1, 3), loc="center")
         panel.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5]))
     for panel in axes.flat[len(titles) :]:
         panel.set_visible(False)

@@ -27,22 +27,23 @@ def _tests(view: TaskView) -> Iterator[Paragraph]:
     if (rows := view["group_tests"].dropna(subset="p")).empty:
         yield Paragraph(f"The groups ({groups}) could not be tested against each other.", about)
         return
-    differing = rows[rows["p_holm"] < ALPHA].to_dict("records")
+    differing = rows[rows["p_holm"] < ALPHA]
+    names = listed(measure_title(view, name) for name in differing["measure"])
     sentences = [
         f"The groups ({groups}) were compared on {counted(len(rows), 'measure')} by Welch’s test, and after Holm’s "
-        f"correction differed reliably on {len(differing) or 'none'}."
+        f"correction differed reliably on {names or 'none'}."
     ]
-    for row in differing:
-        name, corrected = measure_title(view, row["measure"]), f"corrected {p_statement(row['p_holm'])}"
+    # The table has the others.
+    for row in differing.nsmallest(1, "p").to_dict("records"):
+        sentences.append(f"The clearest difference was in {measure_title(view, row['measure'])}:")
+        corrected = f"corrected {p_statement(row['p_holm'])}"
         if is_two_groups(view):
             sentences.append(
-                f"For {name}, {clean(row['group_1'])} minus {clean(row['group_2'])} was {estimate(row, 'difference')}, "
+                f"{clean(row['group_1'])} minus {clean(row['group_2'])} was {estimate(row, 'difference')}, "
                 f"{t_statement(row)}, {corrected}, {italic('d')} = {number(row['cohens_d'])}."
             )
         else:
-            sentences.append(
-                f"For {name}, {_f_statement(row)}, {corrected}, ω² = {proportion(row['omega_squared'])}."
-            )
+            sentences.append(f"{_f_statement(row)}, {corrected}, ω² = {proportion(row['omega_squared'])}.")
     yield Paragraph(" ".join(sentences), about)
 
 

@@ -131,3 +131,24 @@ def test_a_roster_column_is_found_and_those_without_a_value_are_listed(tmp_path)
 def test_a_column_that_cannot_group_people_is_refused(trials, column, message):
     with pytest.raises(cityw.CitywError, match=message):
         find_grouping(with_column(trials, "age", [*range(10), "old"]), column)
+
+
+def test_groups_with_sessions_of_different_length_are_compared_and_one_person_is_described(trials):
+    short = cityw.simulate(
+        "city-w", "bayesian", 4, seed=2, settings=cityw.Settings(city_w={"study_blocks": 2})
+    )
+    short = with_column(
+        short.assign(participant="s" + short["participant"]), "group", ["short"] * 3 + ["alone"]
+    )
+    result = cityw.analyze(
+        pd.concat([trials[trials["group"] == "a"], short], ignore_index=True).drop(columns="design")
+    )
+    tests = result.tables["group_tests"].set_index("measure")
+    assert tests.loc[["sensitivity_8", "sensitivity_in_the_last_block"], "p"].notna().all()
+    assert "sensitivity_16" not in tests.index
+    assert result.tables["mixed_anova"].set_index("effect").loc["group:block", "df1"] == 2
+    assert result.tables["sensitivity_bias"].groupby("group")["category_size"].max().to_dict() == {
+        "a": 16,
+        "alone": 8,
+        "short": 8,
+    }
