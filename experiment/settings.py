@@ -3,7 +3,7 @@
 import difflib
 import re
 import tomllib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, Annotated, Any, Self, cast
 
@@ -20,7 +20,7 @@ from pydantic import (
 from ..stimuli.errors import CitywError, choose
 from .files.spreadsheet import read_text
 from .sections import Section, section_of
-from .tasks import DEFAULT_TASKS, TASKS
+from .tasks import DEFAULT_TASKS, FORMAT_1_TASKS, TASKS
 from .wording import Wording
 
 SETTINGS_FILE = "settings.toml"
@@ -158,10 +158,16 @@ class Settings(_TaskSettings):
         """Return each group's settings. A study with no groups has one, named None."""
         return {group: self.for_group(group) for group in self.groups} or {None: self}
 
-    def for_pilot(self) -> Self:
-        """Return a short, fast version that still has every kind of screen and can be analysed."""
-        shortened = {task.section: task.for_pilot(task.settings_in(self)) for task in TASKS.values()}
-        return self.model_copy(update=shortened)
+    def for_pilot(self, also: Iterable[str] = ()) -> Self:
+        """Return a short, fast version that still has every kind of screen and can be analysed.
+
+        A task that format 1 lacks is shortened only if the study or `also` lists it, or else adding a task
+        to cityw would change the settings of every pilot.
+        """
+        tasks = [TASKS[name] for name in {*FORMAT_1_TASKS, *self.tasks, *also}]
+        return self.model_copy(
+            update={task.section: task.for_pilot(task.settings_in(self)) for task in tasks}
+        )
 
 
 def _overlaid(section: BaseModel, changed: Mapping[str, Any]) -> dict[str, Any]:

@@ -70,3 +70,18 @@ def test_docstring_examples_run(module, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_page_on_groups_leads_to_a_report(tmp_path):
+    folder = tmp_path
+    for line in "".join(blocks("compare-groups.md", "")).splitlines():
+        if line.startswith("cd "):
+            folder /= line.removeprefix("cd ")
+            with (folder / "settings.toml").open("a", encoding="utf-8") as settings:
+                settings.write(blocks("compare-groups.md", "toml")[0])
+        else:
+            run(folder, "-m", *shlex.split(line))
+    assert pd.read_csv(folder / "roster.csv")["group"].value_counts().to_dict() == {"fast": 60, "slow": 60}
+    assert pd.read_csv(folder / "power" / "tables" / "power.csv")["power"].max() > 0.8
+    assert pd.read_csv(folder / "rehearsal" / "tables" / "group_tests.csv")["p"].min() < 0.05
+    assert (folder / "rehearsal" / "report.html").exists()

@@ -24,6 +24,7 @@ from ..data.convert import REQUIRED
 from ..data.files import EXPORT_FILE, Paths
 from ..data.history import POOL, design_notes, history_notes, one_table
 from ..data.manifest import EXPORT, Manifest
+from ..data.mapping import our_name
 from ..data.recorded import Sidecars, in_run_order, settings_run, sidecars, study_settings
 from ..data.refusals import SESSION
 from ..data.selection import select
@@ -105,7 +106,7 @@ def export(
     trials = trials.sort_values([*SESSION, "trial"])
     require_whole_sessions(trials, DATA_RULES)
     extras = [str(column) for column in trials.columns if column not in (*COLUMNS, "file", *REMEMBERED)]
-    keep_columns = [column for column in keep_columns if column not in COLUMNS]
+    keep_columns = [column for column in keep_columns if our_name(column) not in COLUMNS]
     if keep_columns and not extras:
         raise CitywError(f"there is no extra column to keep, such as {next(iter(keep_columns))!r}")
     kept = list(dict.fromkeys(choose("extra column", column, extras) for column in keep_columns))

@@ -179,7 +179,7 @@ def _sessions(
     group = _given_group(study, request, participant, None if pilot else slot, list(earlier.values()))
     allocation = Allocation(study, participant, slot, seed, group)
     settings = study.settings.for_group(allocation.group)
-    settings = settings.for_pilot() if pilot else settings
+    settings = settings.for_pilot([*tasks, *earlier]) if pilot else settings
     asked = request.conditions(settings)
     if request.resume:
         for log in earlier.values():

@@ -2,11 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from ..tasks import TASKS
+from ..tasks import FORMAT_1_TASKS, TASKS
 
 # The newest that can be read. A session is written in the oldest that can hold it: see `format_needed`.
 FORMAT_VERSION = 2
-_FORMAT_1_TASKS = ("city-w", "animals", "sort", "six-types")
 *_EARLIER_TASKS, _LAST_TASK = TASKS
 
 # Spreadsheets run a cell that starts with one of these as a formula, so such text is stored behind a `'`.
@@ -69,7 +68,7 @@ COLUMNS = {
 
 def format_needed(task: str, has_group: bool) -> int:
     """Return a session's format. A reader of format 1 would pool groups, and knows only four tasks."""
-    return 1 if task in _FORMAT_1_TASKS and not has_group else 2
+    return 1 if task in FORMAT_1_TASKS and not has_group else 2
 
 
 def protect(text: str) -> str:

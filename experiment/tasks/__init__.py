@@ -4,7 +4,7 @@ from ...stimuli.errors import choose
 from . import animals, city_w, classify, six_types, sort
 from .task import Design, Task
 
-__all__ = ["DEFAULT_TASKS", "TASKS", "Design", "Task", "find_task"]
+__all__ = ["DEFAULT_TASKS", "FORMAT_1_TASKS", "TASKS", "Design", "Task", "find_task"]
 
 # A new task goes last, as a task's place picks the random numbers of its simulations.
 _REGISTERED: list[Task] = [
@@ -15,6 +15,7 @@ _REGISTERED: list[Task] = [
     classify.ClassifyTask(),
 ]
 TASKS: dict[str, Task] = {task.name: task for task in _REGISTERED}
+FORMAT_1_TASKS = ("city-w", "animals", "sort", "six-types")
 DEFAULT_TASKS = (city_w.CityWTask.name, animals.AnimalsTask.name)
 
 

@@ -182,10 +182,10 @@ def test_any_two_labels_name_the_piles(tmp_path):
     assert "".join(load(path)["response"]) == "ABABBBBBBB"
 
 
-def test_a_condition_in_a_task_without_any_is_mentioned(tmp_path):
+def test_a_varying_condition_in_a_task_without_any_is_mentioned(tmp_path):
     rows = read_rows(write_session(tmp_path, "1", "sort"))
-    trials = load(write_rows(tmp_path / "a.csv", [[*rows[0], "condition"], *([*r, "x"] for r in rows[1:])]))
-    assert trials["condition"].isna().all()
+    trials = load(write_rows(tmp_path / "a.csv", [[*rows[0], "condition"], *([*r, r[2]] for r in rows[1:])]))
+    assert trials[["condition", "group"]].isna().all(axis=None)
     assert "sort has no conditions" in trials.attrs["notes"][0]
 
 

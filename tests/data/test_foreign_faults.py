@@ -114,7 +114,7 @@ def test_a_feature_may_be_named_na(read, tmp_path):
 
 
 def test_files_and_frames_get_the_same_notes_and_checks(read, person, tmp_path, caplog):
-    sort = pd.read_csv(write_session(tmp_path, "P1", "sort")).assign(Condition="young")
+    sort = pd.read_csv(write_session(tmp_path, "P1", "sort")).assign(Condition="young", group="a")
     assert "sort has no conditions" in read(sort).attrs["notes"][0]
     assert "sort has no conditions" in caplog.text
     with pytest.raises(CitywError, match="the ID 'A' may be the 'a'"):

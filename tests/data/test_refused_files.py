@@ -43,7 +43,7 @@ def refusal(paths):
         ("city-w", "trial", "3", 5, "duplicated: it is also in row 4"),
         ("city-w", "trial", "0", 2, "count from 1"),
         ("city-w", "task", "city-x", 5, "not one of city-w, animals"),
-        ("city-w", "format", "2", 5, "format 2 is newer"),
+        ("city-w", "format", "3", 5, "format 3 is newer"),
         ("city-w", "format", "", 61, "if a power cut tore this row"),
         ("city-w", "pilot", "True", 5, "for the same session"),
         ("city-w", "rt", "1.234.567", 5, "is not a number"),

@@ -1,6 +1,6 @@
-"""Files of format 1 must open in every later version. If this fails, mend the code, not the fixture.
+"""Files of each format must open in every later version. If this fails, mend the code, not the fixture.
 
-The fixture is a study folder with scripted pilots: `pilot-1` finished every task, and `pilot-2` was killed.
+Each is a study folder with scripted pilots: `pilot-1` finished every task, and `pilot-2` was interrupted.
 """
 
 import shutil
@@ -12,7 +12,6 @@ from fake_window import rows_of, sit
 import cityw
 from cityw.experiment.enrolment.study import Study
 from cityw.experiment.storage.resuming import recover
-from cityw.experiment.tasks import TASKS
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "format-1"
 TRIALS = {"city-w": 60, "animals": 66, "sort": 10, "six-types": 32}
@@ -24,11 +23,11 @@ def study(tmp_path):
 
 
 def test_the_study_folder_opens(study):
-    assert study.settings.tasks == tuple(TASKS)
+    assert study.settings.tasks == tuple(TRIALS)
     assert study.next_free() == ["P001", "P007"]
 
 
-@pytest.mark.parametrize("task", TASKS)
+@pytest.mark.parametrize("task", TRIALS)
 def test_a_complete_session_is_rebuilt_from_its_seed_and_loads(study, task):
     log = recover(study.data, "pilot-1", task)
     assert log.finished
@@ -42,3 +41,11 @@ def test_the_interrupted_session_resumes_and_loads(study):
     sit(study, "pilot-2", task="city-w", resume=True)
     assert rows_of(path)[:13] == before
     assert len(cityw.load(path)) == TRIALS["city-w"]
+
+
+def test_format_2_resumes_in_its_group_and_loads_with_format_1(tmp_path):
+    study = Study.open(shutil.copytree(FIXTURE.with_name("format-2"), tmp_path / "study"))
+    sit(study, "pilot-2", resume=True)
+    trials = cityw.load([study.data, FIXTURE / "data" / "pilot-1_sort.csv"])
+    sessions = trials[trials["last"]].fillna({"group": ""})
+    assert sessions[["group", "format"]].to_numpy().tolist() == [["hint", 2], ["control", 2], ["", 1]]
