@@ -1,5 +1,6 @@
 """`simulate`: a model's responses, to new trials or to real people's."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -40,7 +41,7 @@ def simulate(
     settings: SettingsChoice = None,
     data: str | Path | None = None,
     progress: bool = False,
-    **parameters: float | str,
+    **parameters: float | str | Mapping[str, float | str],
 ) -> pd.DataFrame:
     """Make participants from a model, through the same loop and writer as people.
 
@@ -49,7 +50,7 @@ def simulate(
     task, model
         Their names. A model may also be the path of a model file.
     participants
-        How many. They take the task's conditions in turn, unless `condition` names one. By default there
+        How many. They take the groups and conditions in turn, unless `condition` names one. By default there
         is one, or one for each person in `fitted`.
     fitted
         The table that `fit` returns, which may also stand in place of `model` or `participants`. Simulated
@@ -67,6 +68,7 @@ def simulate(
         A folder to write the CSV files to as well. Nothing there is overwritten.
     **parameters
         Values other than the table's or the model's defaults; `noise` and `offset` for ratings; `lapse` for choices.
+        A dict gives a value for each group, as in ``G={"fast": 20, "slow": 5}``.
 
     Returns
     -------
