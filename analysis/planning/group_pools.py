@@ -1,6 +1,5 @@
 """Simulated people in each group, with the measures on which `power` compares the groups."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -54,8 +53,6 @@ def measured_pool(
     (sample,) = samples(
         with_criteria(tidy(pd.DataFrame([row for rows in sessions for row in rows])), settings)
     )
-    measures = summarise(sample).measures()
-    if is_rated(sample.kind):
-        # Ratings are measured after every block, and the last of each name stays.
-        measures = {re.sub(r"_\d+$", " in the last block", name): values for name, values in measures.items()}
+    summary = summarise(sample)
+    measures = summary.final_measures() or summary.measures()
     return {name: np.asarray(values, float) for name, values in measures.items()}

@@ -13,7 +13,7 @@ SHORT = {"tasks": ["city-w"], "city_w": {"study_blocks": 1}}
 
 def sensitivity_power(**values):
     result = cityw.power([40], model="integration", pool=400, settings=SHORT, **values)
-    return result.tables["power"].query("measure == 'sensitivity in the last block'")["power"].item()
+    return result.tables["power"].query("measure == 'sensitivity_in_the_last_block'")["power"].item()
 
 
 def test_power_is_that_of_the_noncentral_t():
