@@ -96,7 +96,9 @@ def demo(out: Out = Path("demo")) -> None:
 
 @app.command()
 def simulate(
-    task: Annotated[str, typer.Argument(metavar="TASK", help="city-w, animals, sort or six-types.")],
+    task: Annotated[
+        str, typer.Argument(metavar="TASK", help="city-w, animals, sort, six-types or classify.")
+    ],
     model: Annotated[
         str, typer.Option(metavar="NAME", help="A model's name, or a .py file that defines one.")
     ],
@@ -189,7 +191,9 @@ def reproduce(out: Out = Path("reproduction"), seed: Seed = 0) -> None:
 
 @app.command()
 def recover(
-    task: Annotated[str, typer.Argument(metavar="[TASK]", help="city-w, animals or six-types.")] = "city-w",
+    task: Annotated[
+        str, typer.Argument(metavar="[TASK]", help="city-w, animals, six-types or classify.")
+    ] = "city-w",
     participants: Annotated[int, typer.Option(metavar="N", help="People in each study.")] = 42,
     studies: Studies = 20,
     models: Annotated[

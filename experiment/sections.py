@@ -7,6 +7,7 @@ no default ever changes. A better value for new studies is marked `Recommended`.
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -33,11 +34,9 @@ def _distinct(values: tuple[str, ...]) -> tuple[str, ...]:
     return values
 
 
-def some_of(conditions: tuple[str, ...]) -> AfterValidator:
-    """Return the check of a list of conditions."""
-    return AfterValidator(
-        lambda names: _distinct(tuple(choose("condition", name, conditions) for name in names))
-    )
+def some_of(known: tuple[str, ...], kind: str = "condition") -> AfterValidator:
+    """Return the check of a list of names."""
+    return AfterValidator(lambda names: _distinct(tuple(choose(kind, name, known) for name in names)))
 
 
 Seconds = Annotated[float, Field(ge=0, le=60)]
@@ -78,6 +77,11 @@ class Section(BaseModel):
         return value
 
     @classmethod
+    def with_files_read(cls, table: Mapping[str, Any], folder: Path) -> Mapping[str, Any]:
+        """Return a typed table with the contents of the files that it names, so that no path is kept."""
+        return table
+
+    @classmethod
     def recommendations(cls) -> dict[str, Any]:
         """Return the `Recommended` values of this table and of those inside it."""
         values: dict[str, Any] = {}
@@ -88,6 +92,11 @@ class Section(BaseModel):
                 if isinstance(mark, Recommended):
                     values[name] = mark.value
         return values
+
+
+def folder_of(info: ValidationInfo) -> Path:
+    """Return the folder of the settings file that is being read, or else the current one."""
+    return Path((info.context or {}).get("folder", ""))
 
 
 def section_of(tables: Mapping[str, type[Section]]) -> type[Section]:

@@ -34,7 +34,7 @@ def play(log: Log, participant: Participant) -> None:
     while not log.finished:
         trial = log.next_trial
         answer = participant.respond(trial)
-        if answer.response not in task.possible_responses(trial):
+        if answer.response not in task.possible_responses(trial, log.design):
             raise CitywError(f"{answer.response!r} is no response to trial {trial.trial} of {task.name}")
         log.add(answer)
         if log.finished or not task.is_sort:

@@ -1,6 +1,7 @@
 """Everything that a lab can change, and the reader of `settings.toml`."""
 
 import difflib
+import itertools
 import re
 import tomllib
 from collections.abc import Collection, Iterable, Mapping
@@ -13,13 +14,15 @@ from pydantic import (
     BeforeValidator,
     Field,
     ValidationError,
+    ValidationInfo,
     field_serializer,
+    field_validator,
     model_validator,
 )
 
 from ..stimuli.errors import CitywError, choose
 from .files.spreadsheet import read_text
-from .sections import Section, section_of
+from .sections import Section, folder_of, section_of
 from .tasks import DEFAULT_TASKS, FORMAT_1_TASKS, TASKS
 from .wording import Wording
 
@@ -136,6 +139,17 @@ class Settings(_TaskSettings):
         examples=["[groups.fast]\ncity_w.exposure = 2\n[groups.control]"],
     )
 
+    @field_validator("groups")
+    @classmethod
+    def _read_files(
+        cls, groups: dict[str, dict[str, Any]], info: ValidationInfo
+    ) -> dict[str, dict[str, Any]]:
+        read = {group: dict(changed) for group, changed in groups.items()}
+        for changed, task in itertools.product(read.values(), TASKS.values()):
+            if isinstance(table := changed.get(task.section), Mapping):
+                changed[task.section] = task.settings_type.with_files_read(table, folder_of(info))
+        return read
+
     @model_validator(mode="after")
     def _groups_can_run(self) -> Self:
         check_group_names(self.groups)
@@ -216,19 +230,19 @@ def find_settings(folder: Path) -> Settings:
     return read_settings(path) if path else Settings()
 
 
-def parse_settings(tables: Mapping[str, Any], source: str) -> Settings:
+def parse_settings(tables: Mapping[str, Any], source: str, folder: Path = Path()) -> Settings:
     """Return the settings that some tables spell out, or name the first that is wrong."""
     try:
-        return Settings.model_validate(tables)
+        return Settings.model_validate(tables, context={"folder": folder})
     except ValidationError as error:
         raise CitywError(f"{source}: {_explain(error)}") from None
 
 
 def read_settings(path: Path) -> Settings:
-    """Read a settings file. A font is looked for beside it."""
+    """Read a settings file. A font and an items file are looked for beside it."""
     text = read_text(path)
     try:
-        settings = parse_settings(tomllib.loads(text), str(path))
+        settings = parse_settings(tomllib.loads(text), str(path), path.parent)
     except tomllib.TOMLDecodeError as error:
         raise CitywError(f"{path}: {error}{_syntax_hint(text, str(error))}") from None
     if not settings.screen.font:

@@ -26,3 +26,5 @@ class Trial(NamedTuple):
     left: str | None = None
     right: str | None = None
     correct_response: str | None = None
+    # The problem, in a task in which one person may do several.
+    condition: str | None = None

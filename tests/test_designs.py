@@ -186,7 +186,7 @@ def test_six_types_have_their_logical_structure(seed):
 def test_six_types_labels_and_attributes_are_counterbalanced():
     people = [TASKS["six-types"].design(DEFAULTS, seed, "type-1") for seed in range(60)]
     first = {
-        (each.assignment.attributes[0], t.correct_response)
+        (each.assignment_on(t).attributes[0], t.correct_response)
         for each in people
         for t in each.trials[:8]
         if t.item == "aaa"
@@ -198,4 +198,4 @@ def test_six_types_stop_after_four_perfect_passes():
     design = TASKS["six-types"].design(DEFAULTS, 1, "type-2")
     responses = [t.correct_response for t in design.trials]
     responses[9] = "wrong"
-    assert next(n for n in range(1, 257) if design.finished(responses[:n])) == 48
+    assert len(design.taken(responses)) == 48

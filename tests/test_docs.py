@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import tomlkit
 
 import cityw
 
@@ -45,6 +46,20 @@ def test_the_example_model_works_everywhere(tmp_path):
     assert pd.read_csv(tmp_path / "recovery" / "tables" / "confusion.csv")["share"].tolist() == [1, 0, 0, 1]
     fitted = cityw.fit(cityw.load(tmp_path / "averaged"), tmp_path / "averager.py")
     assert fitted["weight"].mean() == pytest.approx(0.5, abs=0.05)
+
+
+def test_the_own_structure_page_leads_to_a_report(tmp_path):
+    first, *later = "".join(blocks("own-structure.md", "")).splitlines()
+    run(tmp_path, "-m", *shlex.split(first))
+    (tmp_path / "five-four" / "items.csv").write_text(blocks("own-structure.md", "csv")[0], "utf-8")
+    path = tmp_path / "five-four" / "settings.toml"
+    settings = tomlkit.parse(path.read_text("utf-8"))
+    settings["classify"].update(tomlkit.parse(blocks("own-structure.md", "toml")[0])["classify"])
+    path.write_text(tomlkit.dumps(settings), "utf-8")
+    for line in later:
+        run(tmp_path, "-m", *shlex.split(line))
+    assert (tmp_path / "trial-results" / "report.html").exists()
+    assert pd.read_csv(tmp_path / "trial-results" / "tables" / "transfer.csv")["item"].nunique() == 16
 
 
 def with_examples():

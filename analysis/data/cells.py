@@ -5,12 +5,10 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
+from ...experiment.files.spreadsheet import MISSING_MARKS
+
 Parser = Callable[[str], object]
 
-# How Excel, R, SPSS, Python and JavaScript spell a missing value.
-_MISSING = frozenset(
-    ("", "na", "n/a", "nan", "none", "null", "undefined", "<na>", "#n/a", "#null!", ".", "-", "[]")
-)
 # Excel translates TRUE and FALSE when it saves.
 _BOOLEANS = {
     **dict.fromkeys(("true", "t", "yes", "y", "wahr", "vrai", "verdadero", "vero", "waar"), True),
@@ -26,7 +24,7 @@ def squeeze(text: str) -> str:
 
 def is_missing(text: str) -> bool:
     """Say whether a cell stands for no value."""
-    return text.lower() in _MISSING
+    return text.lower() in MISSING_MARKS
 
 
 def identifier(text: str) -> str | None:

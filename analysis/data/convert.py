@@ -19,7 +19,11 @@ from .rules import DataRules, RulesByTask
 REQUIRED = ("participant", "task", "trial", "phase", "block", "response")
 TEXT = pd.StringDtype(na_value=np.nan)
 # Each task's rules say what these mean.
-TASK_COLUMNS = ("condition", *(name for name in Trial._fields if name not in REQUIRED), "response")
+TASK_COLUMNS = (
+    "condition",
+    *(name for name in Trial._fields if name not in (*REQUIRED, "condition")),
+    "response",
+)
 
 _PARSERS: dict[str, cells.Parser] = {
     "text": cells.label,

@@ -84,7 +84,7 @@ def _check_session_codes(trials: pd.DataFrame) -> None:
 
 def _check_copies_agree(copies: pd.DataFrame, original: "pd.Series[int]") -> None:
     originals = copies.loc[original].set_axis(copies.index)
-    for name in (*Trial._fields, "condition", "group", "response", "pilot", "simulated"):
+    for name in (*Trial._fields, "group", "response", "pilot", "simulated"):
         values, expected = copies[name], originals[name]
         same = (values == expected).fillna(False) | (values.isna() & expected.isna())
         if name in ("observed", "response"):

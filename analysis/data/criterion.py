@@ -5,7 +5,7 @@ import pandas as pd
 from ...stimuli.trial import STUDY
 from .refusals import RUN
 
-# The column with the correct answers in a row that end a session. It is empty where no settings say.
+# The column with the correct answers in a row that end a session. It is 0 for no criterion, and empty if unknown.
 CRITERION = "criterion_run"
 # Between two categories, a guesser ends on such a run once in 65,536 sessions.
 ASSUMED_RUN = 16
@@ -32,4 +32,4 @@ def reached_criterion(trials: pd.DataFrame) -> "pd.Series[bool]":
     needed = rows[CRITERION].groupby(session).first().fillna(ASSUMED_RUN)
     length = in_final_run.groupby(session).sum()
     correct = (in_final_run & answered).groupby(session).sum()
-    return ((length >= needed) & (correct > needed / 2)).astype(bool)
+    return ((needed > 0) & (length >= needed) & (correct > needed / 2)).astype(bool)

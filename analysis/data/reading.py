@@ -16,6 +16,7 @@ from ...experiment.files.spreadsheet import TextTable, check_no_overflow, parse_
 from ...experiment.storage.columns import COLUMNS, FORMAT_VERSION, unprotect
 from ...experiment.storage.torn import without_torn_row
 from ...stimuli.errors import CitywError
+from ...stimuli.problems import Item
 from ...stimuli.trial import PHASES
 from . import cells
 from .convert import Headers, require_columns
@@ -27,6 +28,7 @@ from .rules import RulesByTask
 
 MAX_ROWS = 5_000_000
 # A roster or a table of ages has none of these.
+_ITEMS_FILE = {"item", "category"}
 _ONLY_IN_TRIALS = {"trial", "phase", "response", "feature_1", "item", "correct_response"}
 _OTHER_PROGRAMS = re.compile(r"trial_index|.*\.thisn|psychopyversion")
 _TRIAL_HEADING = re.compile(rb'(?i)[,;\t"]trial[,;\t"]')
@@ -112,6 +114,9 @@ def _read_trials(path: Path, found: FoundFiles, rules: ColumnMap, tasks: Collect
     table = replace(table, header=list(map(our_name, table.header)))
     if expected and not table.header:
         return table
+    # A study's items file is no news.
+    if not expected and _ITEMS_FILE <= set(table.header) <= set(Item._fields):
+        return None
     if not expected and not _holds_trials(table.header, rules, tasks):
         found.notes.append(f"{path}: not read, as it has no columns for trials")
         return None
@@ -136,7 +141,10 @@ def _read_trials(path: Path, found: FoundFiles, rules: ColumnMap, tasks: Collect
 
 def _holds_trials(header: list[str], rules: ColumnMap, tasks: Collection[str]) -> bool:
     headless = not set(header).isdisjoint(tasks) and not set(header).isdisjoint(PHASES)
-    named = len(_ONLY_IN_TRIALS.intersection(rules.rename(header))) >= 2
+    ours = _ONLY_IN_TRIALS.intersection(rules.rename(header))
+    if _ITEMS_FILE.issubset(header):
+        ours = ours.difference(Item._fields)
+    named = len(ours) >= 2
     return named or headless or any(map(_OTHER_PROGRAMS.fullmatch, header))
 
 

@@ -30,7 +30,8 @@ def with_criteria(trials: pd.DataFrame, given: Settings | None = None) -> pd.Dat
         )
         for _, alike in of_task.groupby([of_task["design"], folders], dropna=False):
             if settings := _ran_with(alike, task, given):
-                runs[alike.index] = analysis.criterion_run(settings)
+                for name, problem in alike.groupby("condition"):
+                    runs[problem.index] = analysis.criterion_run(settings, str(name))
     return trials.assign(**{CRITERION: runs.array})
 
 

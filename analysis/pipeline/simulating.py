@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ...experiment.simulation.classifying import choose_categories
 from ...experiment.simulation.model_choice import ModelChoice
 from ...experiment.simulation.participants import answer, generator, population, simulate_rows
 from ...experiment.tasks import TASKS, find_task
@@ -162,9 +163,9 @@ def _draw(sample: Sample, model: Model, values: dict[str, Floats], random: np.ra
     """Return responses as a data file has them, shaped (people, trials)."""
     data = sample.responses.data
     if isinstance(data, Problems):
-        cumulative = data.probabilities(model, values).cumsum(axis=-1)
-        drawn = (random.random((*data.rows.shape, 1)) * cumulative[..., -1:] > cumulative).sum(axis=-1)
-        names = np.full((len(data.structures), cumulative.shape[-1]), None)
+        drawn = choose_categories(data, model, values, random.random(data.rows.shape))
+        most = max(len(structure.categories) for structure in data.structures)
+        names = np.full((len(data.structures), most), None)
         for problem, structure in enumerate(data.structures):
             names[problem, : len(structure.categories)] = structure.categories
         return names[data.problem, drawn]

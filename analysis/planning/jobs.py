@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import joblib
 import numpy as np
 
 from ...experiment.settings import Settings
-from ...experiment.simulation.participants import Cohort, answer, check_count, generator, population
+from ...experiment.simulation.participants import Cohort, check_count, generator, population
 from ...experiment.tasks import TASKS
 from ...models import Model
 from ...models.arrays import Floats
@@ -62,15 +62,11 @@ class Plan:
         truth |= {parameter: np.full(self.people, value) for parameter, value in self.holds[name].items()}
         conditions = np.array([design.condition or "" for design in cohort.designs])
         with one_core():
-            scores = answer(self.task, cohort.data, model, truth, random)
-            weight = cohort.reached(scores)
-            accuracy = (scores * weight).sum(axis=1) / weight.sum(axis=1)
+            data, scores, weight, accuracy = cohort.observe(model, truth, random)
             if not self.fitted:
                 return Outcome(np.empty((self.people, 0)), np.empty(0), accuracy, truth, {})
-            # Trials after the criterion never happened.
-            data = replace(cohort.data, rows=np.where(weight > 0, cohort.data.rows, -1))
             responses = Responses(
-                TASKS[self.task].modelled_as, data, scores * weight, weight, ANALYSES[self.task].held
+                TASKS[self.task].modelled_as, data, scores, weight, ANALYSES[self.task].held
             )
             groups, everyone = (
                 [conditions == each for each in np.unique(conditions)],

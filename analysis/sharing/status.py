@@ -12,6 +12,7 @@ from ...experiment.enrolment.roster import Slot, find_roster, find_slot
 from ...experiment.settings import Settings, find_settings, settings_file
 from ...experiment.storage.ids import replaced_id, twin_key
 from ...experiment.tasks import TASKS
+from ...experiment.tasks.learning import THEN
 from ...stimuli.errors import CitywError
 from ..data.files import EXPORT_FILE, Paths, as_paths, study_folder
 from ..data.history import design_notes, history_notes
@@ -146,6 +147,11 @@ def status(paths: Paths, columns: Mapping[str, str] | None = None) -> Status:
         plans = [recorded.get((person.name, task), {}).get("plan", {}) for task in person.trials]
         person.order = tuple(max(plans, key=len, default=()))
         person.planned = set(person.order)
+        for task, first in person.conditions.items():
+            # With several problems a person, the order is what was allocated. The rows name one at a time.
+            order = recorded.get((person.name, task), {}).get("condition") or ""
+            if order.startswith(first + THEN):
+                person.conditions[task] = order
         # The settings decide which tasks are run, as they do when a sitting starts.
         if settings and not person.kind:
             person.planned |= set(settings.tasks)

@@ -58,8 +58,8 @@ class TaskAnalysis:
     baselines: tuple[Baseline, ...] = ()
     # Response parameters that every model holds.
     held: Mapping[str, float] = field(default_factory=dict)
-    # In a task that ends at a criterion, the correct answers in a row that the settings ask for.
-    criterion_run: Callable[[Settings], int] | None = None
+    # In a task that ends at a criterion, the correct answers in a row that the settings ask for in a problem.
+    criterion_run: Callable[[Settings, str], int | None] | None = None
     # The meaning of each of a person's measures, for the codebook. A number that ends its name fills the braces.
     measures: Mapping[str, str] = field(default_factory=dict)
     # How such a number, \1, is put into words.

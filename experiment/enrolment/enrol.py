@@ -60,9 +60,7 @@ class Request:
         if self.condition is None:
             return {}
         tasks = {
-            name: task
-            for task in self.tasks(settings)
-            for name in (*TASKS[task].conditions, *TASKS[task].conditions_run(settings))
+            name: task for task in self.tasks(settings) for name in TASKS[task].conditions_known(settings)
         }
         if not tasks:
             raise CitywError(f"{', '.join(self.tasks(settings))} has no conditions: leave out --condition")
@@ -183,7 +181,9 @@ def _sessions(
     asked = request.conditions(settings)
     if request.resume:
         for log in earlier.values():
-            if not (request.task and log.finished) and (changed := changes(log.sidecar.settings, settings)):
+            # A pilot that began before an upgrade has not had the newer tasks shortened.
+            began = log.sidecar.settings.for_pilot() if pilot else log.sidecar.settings
+            if not (request.task and log.finished) and (changed := changes(began, settings)):
                 raise CitywError(
                     f"{participant} cannot be resumed under changed settings: put back "
                     f"{', '.join(changed[:4])} as in {log.path.with_suffix('.json')}"

@@ -23,7 +23,7 @@ from ..storage.ids import check_id, replaced_id, twin_key
 from ..tasks import TASKS
 
 ROSTER_FILE = "roster.csv"
-_CONDITION_COLUMNS = {task.section: task.name for task in TASKS.values() if task.conditions}
+_CONDITION_COLUMNS = {task.section: task.name for task in TASKS.values() if task.has_conditions}
 _COLUMNS = ("participant", "station", "group", "order", "replaces", *_CONDITION_COLUMNS)
 
 

@@ -31,6 +31,7 @@ class Study:
     settings: Settings
     roster: list[Slot]
     data: Path
+    folder: Path = Path()
 
     @classmethod
     def open(cls, folder: Path, data: Path | None = None) -> Self:
@@ -54,7 +55,7 @@ class Study:
                         f"{folder / ROSTER_FILE} gives {slot.participant} {condition}, which {SETTINGS_FILE} "
                         "does not list: list it, or delete the roster and run `cityw init` again"
                     )
-        return cls(settings, roster, data_folder(folder, data))
+        return cls(settings, roster, data_folder(folder, data), folder)
 
     def sidecars(self) -> Iterator[Sidecar]:
         """Yield the sessions that people gave. Another person's damaged file must not stop this one."""

@@ -16,6 +16,10 @@ from bs4 import UnicodeDammit
 from ...stimuli.errors import CitywError
 
 MAX_FILE_BYTES = 200_000_000
+# How Excel, R, SPSS, Python and JavaScript spell a missing value.
+MISSING_MARKS = frozenset(
+    ("", "na", "n/a", "nan", "none", "null", "undefined", "<na>", "#n/a", "#null!", ".", "-", "[]")
+)
 _ENCODINGS = ["utf-8", "windows-1252"]
 # These are known by their byte-order mark.
 _MARKED_ENCODINGS = ["utf-16le", "utf-16be"]

@@ -7,26 +7,39 @@ from .script import Script
 from .shapes import BAD, CARD, GOOD, LINE, MUTED, Box, Placed, Scene, Text
 from .stimulus import place
 
-_DIRECTIONS = {"left": -1, "right": 1}
+_BUTTON_SPACING, _ROW_WIDTH = 0.46, 1.56
 
 
 def choice(script: Script, choose: Choose, practice: bool = False) -> Menu:
-    """Return a choice that is made with the left or the right key, or with a click."""
+    """Return a choice that is made with a click or a key: left or right for two answers, and a number for more."""
     name, prompt_y = ("choice", 0.37) if choose.stimulus is None else ("classification", 0.41)
     parts = [prompt(choose.prompt, prompt_y), *answered(choose).parts]
     if practice:
         name = f"practice {name}"
         parts += badge(script.say("practice"))
-    keys = {}
-    for side, (response, shown) in zip(SIDES, choose.answers.items(), strict=True):
-        keys[getattr(script.keys, side)] = response
+    keys, count = {}, len(choose.answers)
+    spacing = min(_BUTTON_SPACING, _ROW_WIDTH / count)
+    for n, (response, shown) in enumerate(choose.answers.items()):
+        key, label = _key(script, n, count)
+        keys[key] = response
+        from_centre = n - (count - 1) / 2
         if isinstance(shown, Said):
-            x = 0.23 * _DIRECTIONS[side]
-            parts += button(shown, x, -0.345, response) + _key_cap(script, side, x, -0.435)
+            x = spacing * from_centre
+            parts += button(shown, x, -0.345, response, width=min(0.42, spacing - 0.015)) + _key_cap(
+                label, x, -0.435
+            )
         else:
-            x = 0.39 * _DIRECTIONS[side]
-            parts += place(shown, x, 0, 0.555, response) + _key_cap(script, side, x, -0.36)
+            x = 0.78 * from_centre
+            parts += place(shown, x, 0, 0.555, response) + _key_cap(label, x, -0.36)
     return Menu(Scene(name, parts), keys)
+
+
+def _key(script: Script, place: int, answers: int) -> tuple[str, Said]:
+    """Return an answer's key, and what to call it."""
+    if answers > len(SIDES):
+        return str(place + 1), Said(str(place + 1))
+    side = SIDES[place]
+    return getattr(script.keys, side), Said(script.key_labels[side], f"keys.{side}")
 
 
 def answered(choose: Choose) -> Scene:
@@ -41,8 +54,7 @@ def verdict(choose: Choose, feedback: Feedback, correct: bool) -> Scene:
     return Scene("feedback", [*answered(choose).parts, Placed(words, 0, -0.37)])
 
 
-def _key_cap(script: Script, side: str, x: float, y: float) -> list[Placed]:
-    label = Said(script.key_labels[side], f"keys.{side}")
+def _key_cap(label: Said, x: float, y: float) -> list[Placed]:
     width = 0.07 if len(label.text) == 1 else 0.16
     return [
         Placed(Box(width, 0.07, CARD, LINE), x, y),

@@ -28,13 +28,15 @@ class Menu:
         return self.shown.target_at(event.x, event.y) if event.action == "down" else None
 
 
-def button(said: Said, x: float, y: float, target: str | None, main: bool = False) -> list[Placed]:
+def button(
+    said: Said, x: float, y: float, target: str | None, main: bool = False, width: float = 0.42
+) -> list[Placed]:
     """Return a labelled button. With no target it is greyed out."""
     if main and target:
-        box, colour = Box(0.42, 0.075, ACCENT), CARD
+        box, colour = Box(width, 0.075, ACCENT), CARD
     else:
-        box, colour = Box(0.42, 0.075, CARD, LINE), INK if target else MUTED
-    return [Placed(box, x, y, target), Placed(Text(said, 0.028, 0.39, 0.07, colour, bold=True), x, y)]
+        box, colour = Box(width, 0.075, CARD, LINE), INK if target else MUTED
+    return [Placed(box, x, y, target), Placed(Text(said, 0.028, width - 0.03, 0.07, colour, bold=True), x, y)]
 
 
 def note(said: Said, y: float, colour: str = MUTED) -> Placed:

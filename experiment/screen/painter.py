@@ -15,7 +15,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ...stimuli.drawing import draw
 from ...stimuli.errors import CitywError
-from .shapes import Box, Drawing, Shape, Text
+from .pictures import fitted, open_picture
+from .shapes import Box, Drawing, Photo, Shape, Text
 
 # Lines are broken at this canvas height, so they break alike on every screen.
 _LAYOUT_PIXELS = 1000
@@ -48,9 +49,10 @@ def _font(path: Path, pixels: float) -> ImageFont.FreeTypeFont:
 
 
 class Painter:
-    """Paints in one font: a file, or else Noto Sans."""
+    """Paints in one font: a file, or else Noto Sans. Pictures are looked for in `folder`."""
 
-    def __init__(self, font: str) -> None:
+    def __init__(self, font: str, folder: Path = Path()) -> None:
+        self._folder = folder
         fonts = bundled_fonts()
         self._regular = Path(font) if font else fonts / "NotoSans-Regular.ttf"
         self._bold = Path(font) if font else fonts / "NotoSans-Bold.ttf"
@@ -81,8 +83,19 @@ class Painter:
             advice = "shorten it, or start a new page with a line of ---" if text.page else "shorten it"
             raise CitywError(f"{text.said.source}: the text does not fit on the screen: {advice}")
 
+    def check_picture(self, photo: Photo) -> None:
+        """Refuse a picture that is missing or cannot be read."""
+        try:
+            open_picture(self._folder / photo.picture.file)
+        except CitywError as error:
+            raise CitywError(f"{photo.picture.source}: {error}") from None
+
     def paint(self, shape: Shape, scale: int) -> Image.Image:
         """Return a shape's picture on a canvas that is `scale` pixels high."""
+        if isinstance(shape, Photo):
+            return fitted(
+                self._folder / shape.picture.file, round(shape.width * scale), round(shape.height * scale)
+            )
         if isinstance(shape, Drawing):
             return draw(shape.look, round(shape.height * scale))
         return _paint_box(shape, scale) if isinstance(shape, Box) else self._paint_text(shape, scale)

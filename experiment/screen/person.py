@@ -41,12 +41,13 @@ class Person(Participant):
 
     def respond(self, trial: Trial) -> Answer:
         """Show a trial, after the pages that lead up to it."""
-        if trial.trial == self._sitting.first_trial or self._screens.opens_block(trial):
+        number = len(self._log.rows) + 1
+        if number == self._sitting.first_trial or self._screens.opens_block(trial):
             self._announce(trial)
         pauses = self._stage.pauses
         answer = self._present(trial)
         if self._stage.pauses > pauses:
-            self._sitting.paused_trials.append(trial.trial)
+            self._sitting.paused_trials.append(number)
         return answer
 
     def feedback(self, trial: Trial, correct: bool) -> None:

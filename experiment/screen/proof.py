@@ -1,6 +1,7 @@
-"""Reading every screen of a study before the window opens, for text that would not show or fit."""
+"""Reading every screen of a study before the window opens, for what would not show or fit."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 from ...stimuli.errors import CitywError
 from ..settings import SETTINGS_FILE, Settings
@@ -11,16 +12,16 @@ from . import choosing, menus
 from .painter import Painter
 from .reception import USED_ID_ANSWERS, IdEntry, used_id_menu
 from .script import Script
-from .shapes import Scene, Text
+from .shapes import Photo, Scene, Text
 from .task_screens import TaskScreens
 
 _PAGES = ("debrief", "end", "declined", "next_task", "resumed", "check_failed", "cannot_save")
 _ID = "0" * LONGEST_ID
 
 
-def proofread(settings: Settings, tasks: Iterable[str]) -> Painter:
-    """Return the painter for a study's font, or refuse the first text that it could not show."""
-    painter = Painter(settings.screen.font)
+def proofread(settings: Settings, tasks: Iterable[str], folder: Path = Path()) -> Painter:
+    """Return the painter for a study's font, or refuse the first text or picture that it could not show."""
+    painter = Painter(settings.screen.font, folder)
     tasks = list(tasks)
     # The first screens come before the group is known.
     for group, shown in ({None: settings} | settings.by_group()).items():
@@ -28,6 +29,8 @@ def proofread(settings: Settings, tasks: Iterable[str]) -> Painter:
             for shape in {part.shape: None for scene in _scenes(shown, tasks) for part in scene.parts}:
                 if isinstance(shape, Text):
                     painter.check(shape)
+                elif isinstance(shape, Photo):
+                    painter.check_picture(shape)
         except CitywError as error:
             place = f"[groups.{group}]: " if group else ""
             raise CitywError(f"{SETTINGS_FILE}: {place}{error}") from None
@@ -58,7 +61,8 @@ def _task_scenes(script: Script, settings: Settings, task: Task) -> Iterator[Sce
     if practice := screens.practice():
         yield practice.scene()
     last_of_each_phase = {trial.phase: trial for trial in design.trials}.values()
-    for trial in last_of_each_phase:
+    first_of_each_problem = {trial.condition: trial for trial in reversed(design.trials)}.values()
+    for trial in [*last_of_each_phase, *first_of_each_problem]:
         yield from (page.scene() for page in screens.block_pages(trial))
     for shown in [
         *map(screens.shown, last_of_each_phase),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...stimuli.assignment import Look
 from ...stimuli.drawing import ASPECT
-from ..tasks.kinds import Said
+from ..tasks.kinds import Picture, Said
 
 CANVAS_WIDTH = 1.6
 
@@ -57,7 +57,16 @@ class Drawing:
         return self.height * ASPECT
 
 
-Shape = Text | Box | Drawing
+@dataclass(frozen=True)
+class Photo:
+    """A picture file, as large as fits in a box."""
+
+    picture: Picture
+    width: float
+    height: float
+
+
+Shape = Text | Box | Drawing | Photo
 
 
 class Placed(NamedTuple):

@@ -56,7 +56,7 @@ def run(
     """Run a sitting. Whatever can be refused is refused before the window opens."""
     request.conditions(study.settings)
     request.group_in(study.settings)
-    painter = proofread(study.settings, request.tasks(study.settings))
+    painter = proofread(study.settings, request.tasks(study.settings), study.folder)
     if participant is None and request.pilot:
         participant = pilot_id(study, request)
     with ExitStack() as held:

@@ -47,7 +47,7 @@ def examine(study: Study, window: bool, windowed: bool) -> Iterator[Finding]:
     yield Finding(
         "roster", f"{len(study.roster)} IDs" if study.roster else "none: the data folder is balanced"
     )
-    painter = proofread(settings, settings.tasks)
+    painter = proofread(settings, settings.tasks, study.folder)
     yield Finding("fonts", "every text fits, and the font has every letter")
     yield _disk(study.data)
     if not window:

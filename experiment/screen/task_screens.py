@@ -64,15 +64,24 @@ class TaskScreens:
     def opens_block(self, trial: Trial) -> bool:
         """Say whether a page of progress comes before a trial."""
         before = self._design.trials[trial.trial - 2]
-        if trial.trial > 1 and (before.phase, before.block) == (trial.phase, trial.block):
+        if trial.trial > 1 and _block(before) == _block(trial):
             return False
         return self.task.announces(trial.block)
 
     def block_pages(self, trial: Trial) -> Iterator[menus.Menu]:
         """Yield the pages that announce the rest of a trial's block."""
+        if trial.trial > 1 and self._design.trials[trial.trial - 2].condition != trial.condition:
+            problems = list(self._design.layouts)
+            counts = {"problem": problems.index(str(trial.condition)) + 1, "problems": len(problems)}
+            for said in self._script.pages(f"{self.task.section}.next_problem", **counts):
+                yield menus.page(self._script, said)
         if not hasattr(self._wording, trial.phase):
             return
-        phase = [other for other in self._design.trials if other.phase == trial.phase]
+        phase = [
+            other
+            for other in self._design.trials
+            if (other.condition, other.phase) == (trial.condition, trial.phase)
+        ]
         blocks = sorted({other.block for other in phase})
         count = sum(other.block == trial.block and other.trial >= trial.trial for other in phase)
         name, block = f"{self.task.section}.{trial.phase}", blocks.index(trial.block) + 1
@@ -82,5 +91,9 @@ class TaskScreens:
     def block_scenes(self, trial: Trial) -> Iterator[Scene]:
         """Yield the trials of a block as they first appear."""
         for other in self._design.trials:
-            if (other.phase, other.block) == (trial.phase, trial.block):
+            if _block(other) == _block(trial):
                 yield self.first_scene(self.shown(other))
+
+
+def _block(trial: Trial) -> tuple[str | None, str, int]:
+    return trial.condition, trial.phase, trial.block

@@ -14,7 +14,7 @@ from pyglet.window import key, mouse
 from ...stimuli.errors import CitywError
 from .events import Event, EventQueue, Notice, Pointer
 from .painter import Painter
-from .shapes import CANVAS_WIDTH, PAPER, Box, Drawing, Scene, Shape
+from .shapes import CANVAS_WIDTH, PAPER, Box, Drawing, Photo, Scene, Shape
 
 _X11 = sys.platform == "linux"
 _WINDOWED_HEIGHT = 800
@@ -70,9 +70,9 @@ class Window:
         self._handle.activate()
 
     def rehearse(self, scene: Scene) -> None:
-        """Paint a scene's animals and throw them away: an animal's parts are slow only the first time."""
+        """Paint a scene's animals and pictures and throw them away: they are slow only the first time."""
         for part in scene.parts:
-            if isinstance(part.shape, Drawing):
+            if isinstance(part.shape, Drawing | Photo):
                 self._painter.paint(part.shape, self.scale)
 
     def preload(self, scene: Scene) -> None:
@@ -112,7 +112,9 @@ class Window:
     def _stimulus(self, shape: Shape) -> Any:
         if isinstance(shape, Box) and not (shape.fill or shape.outline):
             return None
-        large = shape.width * shape.height > _LARGE_AREA and (isinstance(shape, Drawing | Box) or shape.page)
+        large = shape.width * shape.height > _LARGE_AREA and (
+            isinstance(shape, Drawing | Photo | Box) or shape.page
+        )
         kind = "large" if large else "small"
         pool = self._pools[kind]
         if shape not in pool:

@@ -82,7 +82,7 @@ def _tried(model: Model) -> Model:
         task = find_task(name)
         if task.is_sort:
             continue
-        design = task.design(Settings(), 0, task.conditions[0] if task.conditions else None)
+        design = task.design(Settings(), 0, next(iter(task.conditions_run(Settings())), None))
         predicted = model.predict(encode(name, columns_of([design.trials])), model.use(name).defaults)
         if not np.all((predicted > -1e-9) & (predicted < 1 + 1e-9)):
             raise CitywError(f"{model.name} predicts values outside 0 to 1 in {name}, at its defaults")

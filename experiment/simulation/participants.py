@@ -2,17 +2,18 @@
 
 import itertools
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from numbers import Real
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...models import Model
 from ...models.arrays import Floats, Integers
+from ...models.classification import Problems
 from ...models.encoded import Encoded
 from ...models.encoding import columns_of, encode
 from ...models.responses import RESPONSE_PARAMETERS, sample
@@ -22,12 +23,22 @@ from ..settings import Settings
 from ..storage.log import Row, data_path
 from ..tasks import TASKS, find_task
 from ..tasks.task import Design, Response
+from .classifying import as_taken, responses_of
 from .groups import parameters_by_group
 from .model_choice import ModelChoice, configure
 
 MOST_PARTICIPANTS = 5000
 # People this varied give about the F values that Heit (1995) reports.
 REALISTIC_SPREAD = 1.0
+
+
+class Observed(NamedTuple):
+    """The trials that people got, their scores with a weight of 0 for padding, and each person's accuracy."""
+
+    data: Encoded
+    scores: Floats
+    weight: Floats
+    accuracy: Floats
 
 
 @dataclass(frozen=True)
@@ -63,15 +74,25 @@ class Cohort:
         for design, persons_scores in zip(self.designs, scores, strict=True):
             yield TASKS[self.task].simulated_responses(design, persons_scores.tolist())
 
-    def reached(self, scores: Floats) -> Floats:
-        """Return 1 for the trials that come before each person's task ends, and 0 for the rest."""
-        reached = np.ones_like(scores)
-        if self.designs[0].criterion:
-            for person, responses in enumerate(self.responses(scores)):
-                design = self.designs[person]
-                taken = next(n for n in range(1, len(responses) + 1) if design.finished(responses[:n]))
-                reached[person, taken:] = 0
-        return reached
+    def respond(
+        self, model: Model, values: Mapping[str, Floats], random: np.random.Generator
+    ) -> Iterable[list[Response]]:
+        """Return a model's responses: for each person, one to every trial of their design."""
+        if TASKS[self.task].is_sort:
+            return self.responses(model.sort(values, random))
+        if isinstance(self.data, Problems):
+            return responses_of(self.designs, self.data, model, values, random)
+        return self.responses(answer(self.task, self.data, model, values, random))
+
+    def observe(self, model: Model, values: Mapping[str, Floats], random: np.random.Generator) -> Observed:
+        """Return what a fit would read from these people's files."""
+        if not isinstance(self.data, Problems):
+            scores = answer(self.task, self.data, model, values, random)
+            return Observed(self.data, scores, np.ones_like(scores), scores.mean(axis=1))
+        data = as_taken(self.designs, responses_of(self.designs, self.data, model, values, random))
+        weight = (data.rows >= 0).astype(float)
+        accuracy = np.mean(data.given == data.correct, axis=1, where=data.correct >= 0)
+        return Observed(data, (data.given == data.asked) * weight, weight, accuracy)
 
 
 def check_count(what: str, count: int, most: int) -> None:
@@ -171,10 +192,7 @@ def _people(
 ) -> Iterator[tuple[Design, list[Response], dict[str, Any]]]:
     """Return each person's design, their responses, and what made those."""
     values = population(model, cohort.task, centre, spread, len(cohort.designs), random) | dict(personal)
-    if TASKS[cohort.task].is_sort:
-        everyone = cohort.responses(model.sort(values, random))
-    else:
-        everyone = cohort.responses(answer(cohort.task, cohort.data, model, values, random))
+    everyone = cohort.respond(model, values, random)
     simulations = (
         {"model": model.name, "parameters": {key: float(column[n]) for key, column in values.items()}}
         for n in range(len(cohort.designs))

@@ -22,7 +22,9 @@ class Variable(NamedTuple):
 COLUMNS = {
     "participant": Variable("text", "The participant's ID."),
     "task": Variable("text", f"{', '.join(_EARLIER_TASKS)} or {_LAST_TASK}."),
-    "condition": Variable("text", "The between-participants condition, where the task has one."),
+    "condition": Variable(
+        "text", "The condition, where the task has one. In classification, the trial's problem."
+    ),
     "group": Variable("text", "The between-participants group, where the study has groups."),
     "trial": Variable("integer", "The trial's place in the task, from 1, study trials included."),
     "phase": Variable("text", "study or test."),
@@ -38,13 +40,13 @@ COLUMNS = {
     "observed": Variable(
         "number", "City W test: the studied proportion of the asked feature, given the other."
     ),
-    "item": Variable("text", "The item shown: a letter a, b or c for each role."),
+    "item": Variable(
+        "text", "The item shown: a letter or digit for each attribute, or ? where it is hidden."
+    ),
     "left": Variable("text", "Animals test: the item on the left, with ? where an attribute is hidden."),
     "right": Variable("text", "Animals test: the item on the right, with ? where an attribute is hidden."),
-    "correct_response": Variable("text", "left or right for the animals; A or B for the six types."),
-    "response": Variable(
-        "text", "A rating from 0 to 100; left or right; the pile A or B; the category A or B."
-    ),
+    "correct_response": Variable("text", "left or right for the animals; in classification, the category."),
+    "response": Variable("text", "A rating from 0 to 100; left or right; the pile A or B; the category."),
     "rt": Variable("number", "Seconds from the onset to the confirmed response."),
     "onset": Variable("number", "Seconds from the start of the sitting to the flip that showed the trial."),
     "offset": Variable("number", "Seconds from the start of the sitting to the flip that removed it."),

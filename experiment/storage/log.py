@@ -36,7 +36,10 @@ def data_path(folder: Path, participant: str, task: str) -> Path:
 def _file_columns(design: Design, group: str | None) -> list[str]:
     """Return the columns that apply to a task, in the order of the file."""
     unused = set(Trial._field_defaults) - set(TASKS[design.task].fields)
-    unused |= {name for name in ("condition", "assignment") if getattr(design, name) is None}
+    if design.condition:
+        unused.remove("condition")
+    if not (design.assignment or any(layout.assignment for layout in design.layouts.values())):
+        unused.add("assignment")
     if group is None:
         unused.add("group")
     return [name for name in COLUMNS if name not in unused]
@@ -50,13 +53,12 @@ class Log:
         self.sidecar = sidecar
         self.rows: list[Row] = []
         self.responses: list[Response] = []
+        self._next: Trial | None = design.trials[0]
         constants = {
             "participant": sidecar.participant,
             "task": design.task,
-            "condition": design.condition,
             "group": sidecar.group,
             "task_order": list(sidecar.plan).index(design.task) + 1,
-            "assignment": str(design.assignment),
             "seed": design.seed,
             "pilot": sidecar.pilot,
             "simulated": sidecar.simulation is not None,
@@ -72,12 +74,13 @@ class Log:
     @property
     def finished(self) -> bool:
         """Whether the last row completed the task."""
-        return bool(self.rows and self.rows[-1]["last"])
+        return self._next is None
 
     @property
     def next_trial(self) -> Trial:
-        """The first trial with no row."""
-        return self.design.trials[len(self.rows)]
+        """The trial of the design that comes next."""
+        assert self._next
+        return self._next
 
     def add(self, answer: Answer, sitting: int | None = None) -> None:
         """Add the row of the next trial, by default in the latest sitting."""
@@ -87,7 +90,13 @@ class Log:
         for name in self._trial_fields:
             row[name] = getattr(trial, name)
         row.update(zip(Answer._fields, answer, strict=True))
-        row["last"] = self.design.finished(self.responses)
+        row["trial"] = len(self.rows) + 1
+        if "condition" in row:
+            row["condition"] = trial.condition or self.design.condition
+        if assignment := self.design.assignment_on(trial):
+            row["assignment"] = str(assignment)
+        self._next = self.design.after(trial, self.responses)
+        row["last"] = self.finished
         row["sitting"] = sitting or len(self.sidecar.sittings) or 1
         row["comprehension_errors"] = self.sidecar.comprehension_errors
         self.rows.append(row)

@@ -11,7 +11,7 @@ from .log import Answer, DurableLog, data_path
 from .sidecar import Sidecar, Sitting
 from .torn import without_torn_row
 
-_SHOWN = ("feature_1", "feature_2", "item", "left", "right")
+_SHOWN = ("condition", "feature_1", "feature_2", "item", "left", "right")
 
 
 def recover(folder: Path, participant: str, task: str) -> DurableLog:
@@ -57,14 +57,14 @@ def _answer(log: DurableLog, row: dict[str, str]) -> Answer:
         raise ValueError
     trial = log.next_trial
     shown = {name: text.strip() for name in _SHOWN if (text := getattr(trial, name))}
-    if log.design.assignment:
-        shown["assignment"] = str(log.design.assignment)
-    if int(row["trial"]) != trial.trial or any(unprotect(row[name]) != shown[name] for name in shown):
+    if assignment := log.design.assignment_on(trial):
+        shown["assignment"] = str(assignment)
+    if int(row["trial"]) != len(log.rows) + 1 or any(unprotect(row[name]) != shown[name] for name in shown):
         raise ValueError
-    possible = TASKS[log.design.task].possible_responses(trial)
+    possible = TASKS[log.design.task].possible_responses(trial, log.design)
     responses = {"" if response is None else str(response): response for response in possible}
     times = (float(row[name].replace(",", ".")) if row[name] else None for name in Answer._fields[1:])
-    return Answer(responses[row["response"]], *times)
+    return Answer(responses[unprotect(row["response"])], *times)
 
 
 def begin_sitting(log: DurableLog, screen: dict[str, object] | None) -> Sitting:

@@ -146,7 +146,7 @@ class AnimalsTask(Task):
             return Assignment.shuffled(ATTRIBUTES, 3, random)
         return Assignment(ATTRIBUTES, tuple((0, 1, 2) for _ in ATTRIBUTES))
 
-    def possible_responses(self, trial: Trial) -> Sequence[Response]:
+    def possible_responses(self, trial: Trial, design: Design) -> Sequence[Response]:
         return NO_RESPONSE if trial.phase == STUDY else SIDES
 
     def show(self, trial: Trial, design: Design, settings: AnimalsSettings, say: Say) -> Watch | Choose:

@@ -168,7 +168,7 @@ class CityWTask(Task):
         mended = {name: spelling[was] for name, was in features.items() if was in spelling.keys() - kept}
         return mended if _plain(names[0]) in earlier else {"couplet": names[0]}
 
-    def possible_responses(self, trial: Trial) -> Sequence[Response]:
+    def possible_responses(self, trial: Trial, design: Design) -> Sequence[Response]:
         return NO_RESPONSE if trial.phase == STUDY else range(101)
 
     def show(self, trial: Trial, design: Design, settings: CityWSettings, say: Say) -> Watch | Rate:
@@ -185,7 +185,7 @@ class CityWTask(Task):
             for opposites in couplet:
                 yield Watch(Card(_said(name, opposites)), settings.exposure, settings.gap)
 
-    def response_for(self, trial: Trial, score: float) -> int:
+    def response_for(self, trial: Trial, design: Design, score: float) -> int:
         """A model's rating runs from 0 to 1."""
         return round(100 * score)
 

@@ -20,14 +20,23 @@ Say = Callable[..., Said]
 
 @dataclass(frozen=True)
 class Card:
-    """Lines of words on a white card."""
+    """Lines of words on a white card. `wrapped` lines may be long or many, and get smaller type."""
 
     lines: Sequence[Said]
     large: bool = False
+    wrapped: bool = False
 
 
-# A drawn animal, or words. `screen.stimulus.place` draws each.
-Stimulus = Look | Card
+@dataclass(frozen=True)
+class Picture:
+    """A file in the study folder, and the setting that names it."""
+
+    file: str
+    source: str
+
+
+# A drawn animal, words or a picture. `screen.stimulus.place` draws each.
+Stimulus = Look | Card | Picture
 
 
 @dataclass(frozen=True)
@@ -64,7 +73,7 @@ class Feedback:
 
 @dataclass(frozen=True)
 class Choose:
-    """One of two answers, from left to right. Each is a stimulus, or a button's label under `stimulus`."""
+    """One of some answers, from left to right: two stimuli, or up to six buttons under `stimulus`."""
 
     prompt: Said
     # The response that is logged -> what is shown for it.

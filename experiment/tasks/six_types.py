@@ -5,33 +5,31 @@ from typing import Annotated
 
 from pydantic import Field
 
-from ...stimuli.assignment import Assignment
-from ...stimuli.structures import SIX_TYPES_ITEMS, SIX_TYPES_LABELS
-from ...stimuli.trial import LABELS, SIX_TYPES, STUDY, Trial
-from ..sections import BodyParts, Exposure, Seconds, Section, TaskWording, Words, some_of
-from .kinds import Choose, Feedback, Say
-from .task import Design, Task
+from ...stimuli.problems import SIX_TYPES_PROBLEMS, Item, Problem
+from ...stimuli.trial import LABELS, SIX_TYPES
+from ..sections import BodyParts, Exposure, Seconds, Section, Words, some_of
+from .learning import WITHIN, LearningTask, LearningWording
 
-_CONDITIONS = tuple(SIX_TYPES_LABELS)
-_PASSES_BETWEEN_RESTS = 4
+_CONDITIONS = tuple(SIX_TYPES_PROBLEMS)
 
 
 class SixTypesSettings(Section):
     """The six types (Shepard, Hovland & Jenkins, 1961)."""
 
     conditions: Annotated[tuple[str, ...], some_of(_CONDITIONS)] = Field(
-        _CONDITIONS, min_length=1, description="The problems to run, between participants."
+        _CONDITIONS, min_length=1, description="The problems to run."
     )
+    within: bool = Field(False, description=WITHIN)
     attributes: BodyParts = Field(
         ("head", "texture", "tail"), min_length=3, max_length=3, description="The three that vary."
     )
     passes: int = Field(32, ge=1, le=200, description="The most passes through the eight items.")
-    criterion: int = Field(4, ge=1, le=200, description="Perfect passes in a row that end the task.")
+    criterion: int = Field(4, ge=1, le=200, description="Perfect passes in a row that end a problem.")
     feedback: Exposure = Field(1.0, description="Seconds that the feedback stays on the screen.")
     gap: Seconds = Field(0.25, description="Seconds of blank screen between trials.")
 
 
-class SixTypesWording(TaskWording):
+class SixTypesWording(LearningWording):
     """The six types."""
 
     instructions: Words = (
@@ -55,41 +53,22 @@ class SixTypesWording(TaskWording):
     wrong: Words = "Wrong. This is kind {label}."
 
 
-class SixTypesTask(Task):
+class SixTypesTask(LearningTask):
     """People learn, from feedback, which of two kinds each of eight animals is."""
 
     name = SIX_TYPES
     title = "Six types"
     settings_type = SixTypesSettings
     wording_type = SixTypesWording
-    fields = ("item", "correct_response")
     conditions = _CONDITIONS
-    pilot_limits = {"passes": 4, "criterion": 2, "feedback": 0.4, "gap": 0.05}
 
-    def trials(self, settings: SixTypesSettings, condition: str, random: Random) -> list[Trial]:
-        """Return the longest sequence that a participant can get. A block is one pass."""
+    def problems(self, settings: SixTypesSettings) -> dict[str, Problem]:
+        return SIX_TYPES_PROBLEMS
+
+    def training(self, problem: Problem, random: Random) -> list[Item]:
+        """Draw which category is called A, as A is always on the left."""
         renamed = dict(zip(LABELS, random.sample(LABELS, 2), strict=True))
-        problem = list(zip(SIX_TYPES_ITEMS, SIX_TYPES_LABELS[condition], strict=True))
-        sequence: list[Trial] = []
-        for block in range(1, settings.passes + 1):
-            random.shuffle(problem)
-            sequence += [
-                Trial(n, STUDY, block, item=item, correct_response=renamed[label])
-                for n, (item, label) in enumerate(problem, len(sequence) + 1)
-            ]
-        return sequence
+        return [row._replace(category=renamed[row.category]) for row in problem.training]
 
-    def assignment(self, settings: SixTypesSettings, random: Random) -> Assignment:
-        return Assignment.shuffled(settings.attributes, 2, random)
-
-    def criterion(self, settings: SixTypesSettings) -> int:
-        return settings.criterion
-
-    def show(self, trial: Trial, design: Design, settings: SixTypesSettings, say: Say) -> Choose:
-        categories = {label: say("category", label=label) for label in LABELS}
-        label = trial.correct_response
-        feedback = Feedback(say("correct", label=label), say("wrong", label=label), settings.feedback)
-        return Choose(say("question"), categories, settings.gap, design.look(trial.item), feedback)
-
-    def announces(self, block: int) -> bool:
-        return block % _PASSES_BETWEEN_RESTS == 1
+    def answers(self, problem: Problem, random: Random) -> list[str]:
+        return list(LABELS)

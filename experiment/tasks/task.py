@@ -2,19 +2,26 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 from ...stimuli.assignment import Assignment, Look
 from ...stimuli.errors import CitywError, choose
-from ...stimuli.trial import LABELS, Trial
+from ...stimuli.trial import LABELS, STUDY, Trial
 from ..sections import Section, TaskWording
 from .kinds import Choose, Rate, Say, Shown
 
 Response = int | str | None
 # The possible responses of a trial that is only watched.
 NO_RESPONSE = (None,)
+
+
+class Layout(NamedTuple):
+    """How one person sees one problem: its categories from left to right, and its animals, if it has any."""
+
+    answers: tuple[str, ...]
+    assignment: Assignment | None
 
 
 @dataclass(frozen=True)
@@ -24,31 +31,55 @@ class Design:
     task: str
     condition: str | None
     seed: int
+    # The longest sequence. Trials are numbered by their places here, and the log renumbers after a skip.
     trials: list[Trial]
     assignment: Assignment | None = None
-    # This many perfect blocks in a row end the task early.
+    # This many perfect blocks in a row end a problem's training early.
     criterion: int | None = None
+    # By problem, in the order of the problems.
+    layouts: Mapping[str, Layout] = field(default_factory=dict)
+
+    def assignment_on(self, trial: Trial) -> Assignment | None:
+        """Return how a trial's item is drawn, if it is an animal."""
+        return self.layouts[trial.condition].assignment if trial.condition else self.assignment
 
     def look(self, item: str | None) -> Look:
         """Return the animal that this participant sees for an item."""
         assert self.assignment and item
         return self.assignment.look(item)
 
-    def finished(self, responses: Sequence[object]) -> bool:
-        """Say whether the task ends after these responses, one for each trial so far."""
-        done = len(responses)
-        if done == len(self.trials):
-            return True
-        if self.criterion is None or done == 0:
+    def after(self, trial: Trial, responses: Sequence[object]) -> Trial | None:
+        """Return the next trial, if there is one. `responses` are those so far, this trial's last."""
+        if trial.trial == len(self.trials):
+            return None
+        following = self.trials[trial.trial]
+        if following.block > trial.block and self._meets_criterion(trial, responses):
+            later = self.trials[trial.trial :]
+            return next(
+                (other for other in later if (other.condition, other.phase) != (trial.condition, STUDY)), None
+            )
+        return following
+
+    def _meets_criterion(self, trial: Trial, responses: Sequence[object]) -> bool:
+        if self.criterion is None or trial.phase != STUDY or trial.block < self.criterion:
             return False
-        block = self.trials[done - 1].block
-        if self.trials[done].block == block or block < self.criterion:
-            return False
-        return all(
-            response == trial.correct_response
-            for trial, response in zip(self.trials, responses, strict=False)
-            if trial.block > block - self.criterion
-        )
+        for earlier, response in zip(self.trials[trial.trial - 1 :: -1], reversed(responses), strict=False):
+            if earlier.condition != trial.condition or earlier.block <= trial.block - self.criterion:
+                break
+            if response != earlier.correct_response:
+                return False
+        return True
+
+    def taken(self, planned: Sequence[object]) -> list[Trial]:
+        """Return the trials that someone gets who has a response planned for each of the longest sequence."""
+        trials: list[Trial] = []
+        responses: list[object] = []
+        trial: Trial | None = self.trials[0]
+        while trial:
+            trials.append(trial)
+            responses.append(planned[trial.trial - 1])
+            trial = self.after(trial, responses)
+        return trials
 
 
 class Task(ABC):
@@ -61,7 +92,7 @@ class Task(ABC):
     wording_type: type[TaskWording]
     # The Trial fields, and so the data columns, that it fills beyond trial, phase and block.
     fields: tuple[str, ...]
-    # All that it knows. A task that has any lists those to run in a setting named `conditions`.
+    # Those that it knows under any settings. A setting named `conditions` lists those to run.
     conditions: tuple[str, ...] = ()
     # The most that each of these settings can be in a pilot.
     pilot_limits: Mapping[str, float] = {}
@@ -80,6 +111,11 @@ class Task(ABC):
         """The name that the models know it by. A new task may give another's, and so use its models."""
         return self.name
 
+    @property
+    def has_conditions(self) -> bool:
+        """Whether people are allocated to conditions."""
+        return bool(self.conditions)
+
     def settings_in(self, study: Section) -> Any:
         """Return its own table of a study's settings."""
         return getattr(study, self.section)
@@ -91,6 +127,14 @@ class Task(ABC):
     def find_condition(self, name: str) -> str:
         """Return the condition that a user named, in its one spelling."""
         return choose(f"{self.name} condition", name, self.conditions)
+
+    def conditions_known(self, study: Section) -> tuple[str, ...]:
+        """Return the conditions that can be asked for by name."""
+        return tuple(dict.fromkeys([*self.conditions, *self.conditions_run(study)]))
+
+    def random(self, seed: int) -> Random:
+        """Return the random numbers of a seed's design."""
+        return Random(f"{self.name} {seed}")
 
     def for_pilot(self, settings: Section) -> Section:
         """Return a short, fast version of its settings."""
@@ -110,10 +154,10 @@ class Task(ABC):
             condition = self.find_condition(condition or "")
         elif condition:
             raise CitywError(f"{self.name} has no conditions, but {condition!r} was given")
-        settings, random = self.settings_in(study), Random(f"{self.name} {seed}")
+        settings, random = self.settings_in(study), self.random(seed)
         trials = self.trials(settings, condition or "", random)
         assignment = self.assignment(settings, random)
-        return Design(self.name, condition or None, seed, trials, assignment, self.criterion(settings))
+        return Design(self.name, condition or None, seed, trials, assignment)
 
     @abstractmethod
     def trials(self, settings: Any, condition: str, random: Random) -> list[Trial]:
@@ -123,11 +167,7 @@ class Task(ABC):
         """Return how items are drawn as animals, if they are."""
         return None
 
-    def criterion(self, settings: Any) -> int | None:
-        """Return how many perfect blocks in a row end the task early, if any do."""
-        return None
-
-    def possible_responses(self, trial: Trial) -> Sequence[Response]:
+    def possible_responses(self, trial: Trial, design: Design) -> Sequence[Response]:
         """Return the responses that a trial allows."""
         return LABELS
 
@@ -156,15 +196,17 @@ class Task(ABC):
         remaining = iter(scores)
         return [
             None
-            if self.possible_responses(trial) == NO_RESPONSE
-            else self.response_for(trial, next(remaining))
+            if self.possible_responses(trial, design) == NO_RESPONSE
+            else self.response_for(trial, design, next(remaining))
             for trial in design.trials
         ]
 
-    def response_for(self, trial: Trial, score: float) -> Response:
+    def response_for(self, trial: Trial, design: Design, score: float) -> Response:
         """Return the correct response for a score of 1, and the other one for 0."""
         if score:
             return trial.correct_response
         return next(
-            response for response in self.possible_responses(trial) if response != trial.correct_response
+            response
+            for response in self.possible_responses(trial, design)
+            if response != trial.correct_response
         )

@@ -10,7 +10,7 @@ from cityw.experiment.storage.sidecar import Sidecar, Sitting
 from cityw.experiment.tasks import TASKS
 
 SMALL = Settings().for_pilot()
-_CONDITIONS = {"animals": "exp2-structured", "six-types": "type-2"}
+_CONDITIONS = {"animals": "exp2-structured", "six-types": "type-2", "classify": "5-4"}
 
 
 def write_session(
@@ -33,7 +33,7 @@ def write_session(
     random = Random(f"{participant} {seed}")
     while not log.finished and len(log.rows) != stop:
         trial = log.next_trial
-        response = random.choice(TASKS[task].possible_responses(trial))
+        response = random.choice(TASKS[task].possible_responses(trial, design))
         onset = round(2 * trial.trial + random.random(), 4)
         if response is None:
             shown = 0.3 + (0.05 if trial.trial in late else 0.001)

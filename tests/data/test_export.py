@@ -60,7 +60,7 @@ def test_an_export_reads_back_as_the_same_study(study, shared):
         pd.testing.assert_frame_equal(table(after), table(before).replace({"participant": ids}))
     assert study_settings(after) == study_settings(before)
     assert study_settings(after).exclusions.min_median_rt == 0.45
-    assert len(sidecars(after)) == 9
+    assert len(sidecars(after)) == 2 * len(TASKS) + 1
     assert (
         sidecars(after)["S004", "sort"]["settings"]["sort"]
         == sidecars(before)["Lab9", "sort"]["settings"]["sort"]

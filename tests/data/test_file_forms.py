@@ -1,6 +1,7 @@
 """A file gives the same trials however it was saved."""
 
 import csv
+import re
 from pathlib import Path
 
 import openpyxl
@@ -22,7 +23,7 @@ REAL_FILE = Path(__file__).parents[3] / "shared" / "real" / "nosofsky_1994_trial
 def clean(tmp_path_factory):
     """One file with every task, and IDs that spreadsheets and pandas like to change."""
     folder = tmp_path_factory.mktemp("clean")
-    for participant, task in zip(("007", "NA", "Zoë", "007"), TASKS, strict=True):
+    for participant, task in zip(("007", "NA", "Zoë", "007", "007"), TASKS, strict=True):
         write_session(folder, participant, task)
     trials = load(folder)[list(COLUMNS)]
     trials.to_csv(folder / "all.csv", index=False)
@@ -121,7 +122,8 @@ def test_a_workbook_gives_the_clean_trials_and_two_tables_in_one_are_refused(cle
     book.active.append(["participant", "age"])
     sheet = book.create_sheet("trials")
     for row in [["A title"], [], *rows]:
-        sheet.append([typed(cell) for cell in row])
+        # Item codes are kept as text, for their leading zeros.
+        sheet.append([cell if re.fullmatch("0[01]{3}", cell) else typed(cell) for cell in row])
     book.save(tmp_path / "all.xlsx")
     pd.testing.assert_frame_equal(load(tmp_path)[list(COLUMNS)], trials)
 

@@ -20,6 +20,7 @@ SHORT = Settings.model_validate(
         "city_w": {"study_blocks": 1, "questions": 1, "shares": [0, 1], "descriptions": 1, "exposure": 0.05},
         "animals": {"passes": 2, "items": 3, "pairs": 4, "exposure": 0.05},
         "six_types": {"passes": 2, "criterion": 1, "feedback": 0.05},
+        "classify": {"passes": 2, "feedback": 0.05},
     }
 )
 REACTION = 0.01

@@ -184,5 +184,6 @@ def default_keys(screen):
         "animals.check": "3",
         "sort.check": "1",
         "six_types.check": "2",
+        "classify.check": "2",
     }
     return [*"fjfjfjfjfj", "Return"] if screen == "sort" else [others.get(screen, "space")]

@@ -191,7 +191,9 @@ def test_a_model_and_a_person_get_the_same_rows(study, task):
     persons = rows_of(study.data / f"person_{task}.csv")
     design = TASKS[task].design(SHORT, 5, persons[0].get("condition"))
     responses = [
-        next(r for r in TASKS[task].possible_responses(trial) if str(r) == (row["response"] or "None"))
+        next(
+            r for r in TASKS[task].possible_responses(trial, design) if str(r) == (row["response"] or "None")
+        )
         for trial, row in zip(design.trials, persons, strict=False)
     ]
     arguments = {"participant": "model", "settings": SHORT, "simulation": {"model": "copy"}}

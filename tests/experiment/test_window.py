@@ -7,6 +7,7 @@ from itertools import cycle
 import pytest
 from fake_window import rows_of, sequence_of, sit
 from kills import confirmed
+from PIL import Image
 from real_window import WATCHED, Run, missing_tools, x_server
 from typer.testing import CliRunner
 
@@ -146,7 +147,7 @@ def test_escape_asks_on_every_kind_of_screen_and_loses_nothing(cityw, tmp_path):
     kinds = {"id", "consent", "sort.check", "city_w.study", "next_task", "debrief", "end", "practice rating"}
     assert escaped >= kinds | {*WATCHED, "rating", "choice", "sort", "classification"}
     sit(Study.open(tmp_path, tmp_path / "whole"), "1", seed=4)
-    for name in (f"1_{task}.csv" for task in TASKS):
+    for name in (f"1_{task}.csv" for task in Study.open(tmp_path).settings.tasks):
         assert sequence_of(tmp_path / "data" / name) == sequence_of(tmp_path / "whole" / name)
 
 
@@ -243,3 +244,35 @@ def test_the_station_check_tries_the_screen_and_every_key(cityw):
     assert {"press left", "press k", "press space"} <= set(run.seen)
     assert "ok  screen    1024 x 640 pixels" in run.output
     assert "ok  keys" in run.output
+
+
+def test_three_categories_of_pictures_and_a_transfer_test_through_a_kill(cityw, tmp_path):
+    settings = 'tasks = ["classify"]\nclassify = {items = "items.csv", passes = 2, feedback = 0.05, gap = 0}'
+    rows = {"00": "ant,study", "01": "bee,study", "10": "cat,study", "11": ",test"}
+    lines = [f"{item},{rest},{item}.png\n" for item, rest in rows.items()]
+    (tmp_path / "items.csv").write_text("".join(["item,category,phase,picture\n", *lines]))
+    command, path = ("run", "--participant", "1", "--seed", 3), tmp_path / "data" / "1_classify.csv"
+    with cityw(settings, *command) as run:
+        assert run.finish() != 0
+        assert ".png is missing" in run.output
+        assert run.seen == []
+    for item, colour in zip(rows, ("red", "green", "blue", "black"), strict=True):
+        Image.new("RGB", (300, 200), colour).save(tmp_path / f"{item}.png")
+
+    clicked = ["cat", "ant", "bee", "cat"]
+    with cityw(settings, *command) as run:
+        for category in clicked:
+            run.go_to("classification")
+            run.click(category)
+        run.go_to("classification")
+        run.process.kill()
+    with cityw(settings, *command, "--resume") as run:
+        for key in "123":
+            run.go_to("classification")
+            run.press(key)
+        assert run.finish() == 0, run.output
+    assert (run.seen.count("feedback"), run.seen.count("classify.test")) == (2, 1)
+    design = TASKS["classify"].design(Study.open(tmp_path).settings, 3, "main")
+    assert responses(path) == [*clicked, *design.layouts["main"].answers]
+    assert [row["item"] for row in rows_of(path)] == [trial.item for trial in design.trials]
+    assert [row["sitting"] for row in rows_of(path)] == [*"1111222"]

@@ -1,6 +1,7 @@
 """Classification with feedback, of any structure of discrete attributes."""
 
 from ....experiment.tasks import TASKS
+from ....experiment.tasks.classify import ClassifyTask
 from ....stimuli.trial import CLASSIFY
 from ..task import TaskAnalysis
 from . import checks, sentences, tables
@@ -13,6 +14,7 @@ ANALYSIS = TaskAnalysis(
     summary=ClassifySummary,
     models=("sustain", "sustain-threshold"),
     baselines=BASELINES,
+    criterion_run=ClassifyTask().criterion_run,
     measures={
         "trials": "the number of trials with feedback.",
         "errors": "the number of wrong answers on them.",

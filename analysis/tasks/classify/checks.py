@@ -4,13 +4,13 @@ import re
 
 import pandas as pd
 
+from ....stimuli.problems import ITEM_CODE, MOST_ATTRIBUTES, MOST_CATEGORIES, MOST_ITEMS
 from ....stimuli.trial import HIDDEN, STUDY, TEST
 from ...data import cells
 from ...data.refusals import refuse, refuse_disagreement
 from ...data.rules import DataRules
 
-MOST_ATTRIBUTES, MOST_CATEGORIES, MOST_ITEMS = 20, 6, 500
-_ITEM = re.compile(rf"[a-z0-9{HIDDEN}]{{1,{MOST_ATTRIBUTES}}}")
+_ITEM = re.compile(ITEM_CODE)
 
 
 def _item(text: str) -> str:

@@ -24,6 +24,12 @@ def problems(view: TaskView, spell: Spelling = clean) -> Table | None:
         numbers(italic("n"), rows["participants"], whole),
         numbers("Mean", rows["errors"], tenths, "Errors"),
         *intervals(rows, "errors", tenths, "Errors"),
+    ]
+    if view.design.get("criterion") == 0:
+        return Table(
+            "Errors", columns, "Errors are counted over the trials with feedback.", source="problems"
+        )
+    columns += [
         numbers("Reached criterion", rows["reached_criterion"], percent),
         numbers("Mean", rows["trials_to_criterion"], tenths, "Trials to criterion"),
         *intervals(rows, "trials_to_criterion", tenths, "Trials to criterion"),

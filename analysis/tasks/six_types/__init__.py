@@ -3,7 +3,7 @@
 from functools import partial
 
 from ....experiment.tasks import TASKS
-from ....stimuli.structures import SIX_TYPES_ITEMS
+from ....experiment.tasks.six_types import SixTypesTask
 from ....stimuli.trial import SIX_TYPES
 from ..classify import tables as classify_tables
 from ..classify.baselines import BASELINES
@@ -17,7 +17,7 @@ ANALYSIS = TaskAnalysis(
     summary=SixTypesSummary,
     models=("sustain", "sustain-threshold"),
     baselines=BASELINES,
-    criterion_run=lambda settings: settings.six_types.criterion * len(SIX_TYPES_ITEMS),
+    criterion_run=SixTypesTask().criterion_run,
     measures={
         "trials": "the number of trials taken.",
         "errors": "the number of wrong answers.",
