@@ -21,6 +21,8 @@ class Item(NamedTuple):
     phase: str = STUDY
     picture: str = ""
     words: str = ""
+    # Of the picture file, so that replacing it changes the design. It is computed, never typed.
+    checksum: str = ""
 
 
 @dataclass(frozen=True)

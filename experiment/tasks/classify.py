@@ -12,7 +12,7 @@ from ...stimuli.errors import choose
 from ...stimuli.problems import FIVE_FOUR_NAME, FIVE_FOUR_ROWS, Item, Problem, by_problem
 from ...stimuli.trial import CLASSIFY, LETTERS
 from ..sections import Exposure, Seconds, Section, Words, folder_of, some_of
-from .items_file import checked_items, read_items
+from .items_file import checked_items, read_items, with_checksum
 from .learning import WITHIN, LearningTask, LearningWording
 
 _MOST_TRIALS = 20_000
@@ -56,7 +56,7 @@ class ClassifySettings(Section):
         items = table.get("items")
         if not isinstance(items, str | Path) or items == FIVE_FOUR_NAME:
             return table
-        return {**table, "items": read_items(folder / items)}
+        return {**table, "items": tuple(with_checksum(row, folder) for row in read_items(folder / items))}
 
     @model_validator(mode="before")
     @classmethod

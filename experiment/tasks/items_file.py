@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PureWindowsPath
 
@@ -43,6 +44,15 @@ def read_items(path: Path) -> tuple[Item, ...]:
             yield line, Item(*(row.get(name, "") for name in Item._fields))
 
     return checked_items(numbered(), str(path))
+
+
+def with_checksum(row: Item, folder: Path) -> Item:
+    """Add the checksum of a row's picture. One that cannot be read is refused later, by those who show it."""
+    try:
+        checksum = f"{zlib.crc32((folder / row.picture).read_bytes()):08x}" if row.picture else ""
+    except (OSError, ValueError):
+        checksum = ""
+    return row._replace(checksum=checksum)
 
 
 def checked_items(numbered: Iterable[tuple[int, Item]], source: str) -> tuple[Item, ...]:

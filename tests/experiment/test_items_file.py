@@ -112,3 +112,12 @@ def test_proofreading_refuses_words_that_do_not_fit(tmp_path):
     settings = settings_with(tmp_path, f"item,category,words\n0,A,short\n1,B,{'long ' * 300}\n")
     with pytest.raises(CitywError, match="item 1 of main: the text does not fit"):
         proofread(settings, ["classify"])
+
+
+def test_a_replaced_picture_is_a_changed_design(tmp_path):
+    def digest_with(colour):
+        Image.new("RGB", (4, 4), colour).save(tmp_path / "a.png")
+        settings = settings_with(tmp_path, "item,category,picture\n0,A,a.png\n1,B,a.png\n")
+        return design_digest(settings, "classify")
+
+    assert digest_with("red") == digest_with("red") != digest_with("blue")
