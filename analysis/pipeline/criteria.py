@@ -9,7 +9,7 @@ import pandas as pd
 from ...experiment.settings import Settings, find_settings, settings_file
 from ...experiment.storage.provenance import design_digest
 from ...experiment.tasks import TASKS
-from ..data.criterion import ASSUMED_RUN, CRITERION
+from ..data.criterion import ASSUMED_RUN, CRITERION, has_feedback
 from ..data.files import study_folder
 from ..data.recorded import sidecars
 from ..tasks import ANALYSES
@@ -32,7 +32,16 @@ def with_criteria(trials: pd.DataFrame, given: Settings | None = None) -> pd.Dat
             if settings := _ran_with(alike, task, given):
                 for name, problem in alike.groupby("condition"):
                     runs[problem.index] = analysis.criterion_run(settings, str(name))
+        unknown = of_task[runs[of_task.index].isna() & of_task["design"].isna()]
+        if _has_fixed_length(unknown):
+            runs[unknown.index] = 0
     return trials.assign(**{CRITERION: runs.array})
+
+
+def _has_fixed_length(trials: pd.DataFrame) -> bool:
+    """Return whether each problem took several people the same number of trials, so that none stopped early."""
+    lengths = trials[has_feedback(trials)].groupby(["condition", "participant"]).size().groupby("condition")
+    return len(lengths) > 0 and bool((lengths.size() > 1).all() and (lengths.nunique() == 1).all())
 
 
 def _ran_with(trials: pd.DataFrame, task: str, given: Settings | None) -> Settings | None:

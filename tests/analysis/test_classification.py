@@ -117,3 +117,10 @@ def test_real_curves_equal_plain_pandas(real_data, name, people):
     curves = summarise(samples(select(tidy(cityw.load(path))).trials)[0]).curves
     assert len(curves) == people
     assert curves.mean()[expected.index].tolist() == pytest.approx(expected.tolist())
+
+
+def test_a_design_of_fixed_length_has_no_criterion_to_reach(result):
+    assert result.tables["problems"].filter(like="criterion").isna().all(axis=None)
+    assert result.tables["problems_by_participant"]["reached_criterion"].isna().all()
+    measures = summarise(samples(select(tidy(invented())).trials)[0]).measures()
+    assert "errors in easy one" in measures and not any("criterion" in name for name in measures)

@@ -12,7 +12,7 @@ from ....models.arrays import Booleans, Floats
 from ....models.classification import Problems
 from ....stimuli.published import OBSERVED
 from ....stimuli.trial import STUDY
-from ...data.criterion import reached_criterion
+from ...data.criterion import CRITERION, reached_criterion
 from ...display.text import clean
 from ...fitting.evidence import Evidence
 from ...fitting.group import Cells, GroupFit, Orders
@@ -45,9 +45,9 @@ class ClassifySummary(Summary):
         self.study = study.assign(block=self.curve_blocks(study))
         self.runs = self.study.groupby(RUN).agg(trials=("place", "size"), errors=("error", "sum"))
         reached = reached_criterion(sample.trials.assign(participant=sample.person)).droplevel("task")
-        self.runs["reached_criterion"] = (
-            reached.rename_axis(RUN).reindex(self.runs.index, fill_value=False).astype(float)
-        )
+        reached = reached.rename_axis(RUN).reindex(self.runs.index, fill_value=False)
+        has_none = self.study[CRITERION].isin([0]).groupby([self.study[name] for name in RUN]).all()
+        self.runs["reached_criterion"] = reached.astype(float).mask(has_none)
 
     def curve_blocks(self, study: pd.DataFrame) -> "pd.Series[int]":
         """Return the point of the curve that each study trial belongs to."""

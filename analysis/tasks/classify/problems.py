@@ -34,7 +34,7 @@ def problem_means(runs: pd.DataFrame) -> pd.DataFrame:
             {"condition": name, "participants": len(people)}
             | mean_of(people["errors"].to_numpy(float)).columns("errors", 0)
             | mean_of(people["trials"].to_numpy(float)).columns("trials", 0)
-            | with_interval("reached_criterion", reached.mean(), wilson(reached.sum(), len(reached)))
+            | with_interval("reached_criterion", reached.mean(), wilson(reached.sum(), reached.count()))
             | mean_of(people.loc[reached == 1, "trials"].to_numpy(float)).columns("trials_to_criterion", 0)
         )
     return pd.DataFrame(rows)

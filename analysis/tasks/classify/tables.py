@@ -25,7 +25,7 @@ def problems(view: TaskView, spell: Spelling = clean) -> Table | None:
         numbers("Mean", rows["errors"], tenths, "Errors"),
         *intervals(rows, "errors", tenths, "Errors"),
     ]
-    if view.design.get("criterion") == 0:
+    if rows["reached_criterion"].isna().all():
         return Table(
             "Errors", columns, "Errors are counted over the trials with feedback.", source="problems"
         )

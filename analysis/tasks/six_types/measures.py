@@ -48,7 +48,8 @@ class SixTypesSummary(ClassifySummary):
     def block_sizes(self) -> "pd.Series[int]":
         """If the longest session ended at criterion, the task could have gone on, and so do the curves."""
         longest = self.runs[self.runs["trials"] == self.runs["trials"].max()]
-        blocks = max(self.study["block"].max(), FITTED_BLOCKS if longest["reached_criterion"].all() else 0)
+        could_go_on = longest["reached_criterion"].eq(1).all()
+        blocks = max(self.study["block"].max(), FITTED_BLOCKS if could_go_on else 0)
         types = sorted(self.study["condition"].unique())
         return pd.Series(
             BLOCK, pd.MultiIndex.from_product([types, range(1, blocks + 1)], names=["condition", "block"])
