@@ -137,9 +137,9 @@ def group_sentences(
     other = str(aic.idxmin())
     if aic[best] - aic[other] < SLIGHT:
         return []
-    means = f"The means of group {group}" if group else "The group’s means"
+    means = f"the means of group {group}" if group else "the group’s means"
     return [
-        f"That ranking is of the individual trials. {means} favour {models[other].title} instead "
+        f"Unlike the individual trials, {means} favour {models[other].title} "
         f"(RMSE {thousandths(fits['rmse'][other])}, against {thousandths(fits['rmse'][best])})."
     ]
 

@@ -72,9 +72,7 @@ def test_a_larger_model_is_named_only_if_separated_from_the_one_inside_it(lead, 
 def test_the_verdict_says_when_the_groups_means_favour_another_model():
     fits = pd.DataFrame({"model": ["network", "integration"], "cells": 50, "k": 4, "rmse": [0.04, 0.02]})
     fits["sse"] = 50 * fits["rmse"] ** 2
-    assert (
-        "favour Integration instead (RMSE .020, against .040)" in group_sentences(fits, "network", MODELS)[0]
-    )
+    assert "favour Integration (RMSE .020, against .040)" in group_sentences(fits, "network", MODELS)[0]
     assert group_sentences(fits, "integration", MODELS) == []
 
 
