@@ -1,6 +1,6 @@
 """Reading parameters back from the table that `fit` returns."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ from ...models import MODELS, Model
 from ...models.arrays import Floats
 from ...models.responses import RESPONSE_PARAMETERS
 from ...stimuli.errors import CitywError
+from ..tasks.sample import Sample
 
 _TABLE = "the fitted table"
 
@@ -25,11 +26,11 @@ class Chosen:
     given: dict[str, float]
     table: pd.DataFrame | None
 
-    def values(self, task: str, participants: Sequence[str] | None = None) -> dict[str, Floats]:
-        """Return the table's values for these participants, or else for each of its rows of the task."""
+    def values(self, task: str, sample: Sample | None = None) -> dict[str, Floats]:
+        """Return the table's values for a sample's people, or else for each of its rows of the task."""
         if self.table is None:
             return {}
-        rows = self._rows(self.table[self.table["task"] == task], task, participants)
+        rows = self._rows(self.table[self.table["task"] == task], task, sample)
         kind = TASKS[task].modelled_as
         parameters = [self.model.parameter(name) for name in self.model.use(kind).defaults]
         # A group's fit has no `noise`.
@@ -54,16 +55,29 @@ class Chosen:
         """Say whether each person has values of their own."""
         return self.table is not None and "participant" in self.table
 
-    def _rows(self, rows: pd.DataFrame, task: str, participants: Sequence[str] | None) -> pd.DataFrame:
+    @property
+    def is_by_group(self) -> bool:
+        """Say whether several groups each have values of their own."""
+        if self.table is None or self.is_by_participant or "group" not in self.table:
+            return False
+        return self.table["group"].nunique(dropna=False) > 1
+
+    def _rows(self, rows: pd.DataFrame, task: str, sample: Sample | None) -> pd.DataFrame:
         """Return the rows that apply, with an index that says whose they are."""
         if rows.empty:
             raise CitywError(f"{_TABLE} has no fit of {task}")
+        participants = [] if sample is None else sample.people["participant"].tolist()
         if self.is_by_participant:
             rows = rows.set_axis([f"participant {str(name)!r}" for name in rows["participant"]])
-            wanted = [f"participant {name!r}" for name in participants or ()]
+            wanted = [f"participant {name!r}" for name in participants]
+        elif self.is_by_group:
+            if sample is None:
+                raise CitywError(f"{_TABLE} has several groups: keep one group's row, or give trials=")
+            rows = rows.set_axis([f"group {str(name)!r}" for name in rows["group"].fillna("")])
+            wanted = [f"group {name!r}" for name in sample.groups]
         else:
             rows = rows.set_axis(["the group"] * len(rows))
-            wanted = ["the group"] * len(participants or ())
+            wanted = ["the group"] * len(participants)
         if rows.index.has_duplicates:
             raise CitywError(f"{_TABLE} has several {task} rows for {rows.index[rows.index.duplicated()][0]}")
         if missing := [who for who in wanted if who not in rows.index]:

@@ -59,7 +59,7 @@ def predict(
     predictions = np.full(len(trials), np.nan)
     for sample in (part for part in parts if ANALYSES[part.task].is_fitted):
         data = sample.responses.data
-        personal = chosen.values(sample.task, sample.people["participant"].tolist())
+        personal = chosen.values(sample.task, sample)
         values: dict[str, Any] = {**chosen.model.use(sample.kind).defaults, **chosen.given}
         values |= {name: column[:, None] for name, column in personal.items()}
         if isinstance(data, Problems):
@@ -89,7 +89,7 @@ def fit(
     model
         Its name, or the path of a model file.
     by
-        "participant": maximum likelihood on each person's trials. "group": least squares on the group's
+        "participant": maximum likelihood on each person's trials. "group": least squares on each group's
         means, which is Heit's method in City W.
     seed
         For a group fit's bootstrap and simulated trial orders. A person's fit has nothing random in it.
@@ -101,7 +101,7 @@ def fit(
     Returns
     -------
     pandas.DataFrame
-        A row for each participant, or for each task's group, with a column for each parameter. `flags` names
+        A row for each participant, or for each task and group, with a column for each parameter. `flags` names
         those at a bound or not identified.
 
     Examples
@@ -124,13 +124,24 @@ def fit(
         raise CitywError("there is nothing to fit: the trials have no ratings or choices")
     chosen, given = configure(model, [sample.task for sample in parts], hold)
     if choose("kind of fit", by, ("participant", "group")) == "group":
-        tables = [_fit_group(sample, chosen, given, seed).assign(task=sample.task) for sample in parts]
+        tables = [
+            _fit_group(sample.only((sample.groups == name).to_numpy()), chosen, given, seed).assign(
+                task=sample.task, group=name
+            )
+            for sample in parts
+            for name in sorted(set(sample.groups[sample.answers() > 0]))
+        ]
     else:
-        tables = [_fit_each(sample, chosen, given, effort).assign(task=sample.task) for sample in parts]
+        tables = [
+            _fit_each(sample, chosen, given, effort).assign(task=sample.task, group=sample.groups)
+            for sample in parts
+        ]
     table = pd.concat(tables, ignore_index=True).assign(
         model=chosen.name, simulated=trials["simulated"].iloc[0]
     )
-    first = [name for name in ("participant", "task", "model") if name in table]
+    if table["group"].eq("").all():
+        table = table.drop(columns="group")
+    first = [name for name in ("participant", "group", "task", "model") if name in table]
     return table[[*first, *table.columns.drop(first)]]
 
 

@@ -95,6 +95,8 @@ def simulate(
             )
         trials = _rows_of(task, tidy(trials))
         chosen = chosen_from(model, table, trials["task"].unique().tolist(), parameters)
+        if spread and chosen.is_by_group:
+            raise CitywError("the fitted table has several groups: keep one group's row, or leave out spread")
         return _answered(trials, chosen, spread, seed)
 
     if not isinstance(task, str):
@@ -147,10 +149,10 @@ def _answered(trials: pd.DataFrame, chosen: Chosen, spread: float, seed: int | N
             generator(seed, list(TASKS).index(sample.task)),
             sample.people["participant"].tolist(),
         )
-        personal = chosen.values(sample.task, people)
+        personal = chosen.values(sample.task, sample)
         centre = {name: column[0] for name, column in personal.items()} | chosen.given
         values = population(chosen.model, sample.task, centre, spread, len(people), random)
-        if chosen.is_by_participant:
+        if chosen.is_by_participant or chosen.is_by_group:
             values |= personal
         rows = sample.responses.data.rows
         responses[sample.trials.index[rows[rows >= 0]]] = _draw(sample, chosen.model, values, random)[

@@ -49,6 +49,11 @@ class Sample:
         )
 
     @cached_property
+    def groups(self) -> "pd.Series[str]":
+        """Return each participant's group in the data, which is "" where they have none."""
+        return self.trials["group"].groupby(self.person).first().fillna("")
+
+    @cached_property
     def conditions(self) -> dict[str, Booleans]:
         """Return who is in each condition, in order; in a task with none, everyone is in one."""
         conditions = self.people["condition"].fillna("").to_numpy(object)

@@ -104,3 +104,18 @@ def test_answers_to_real_orders_are_never_written_among_data(people, fits, tmp_p
     with pytest.raises(cityw.CitywError, match="leave out data"):
         cityw.simulate(trials=people, fitted=fits, data=tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_each_group_is_fitted_and_predicted_as_if_alone(people):
+    grouped = people.assign(group=np.where(people["participant"] == "sim002", "slow", "fast"))
+    assert cityw.fit(grouped, "bayesian")["group"].tolist().count("slow") == 1
+    table = cityw.fit(grouped, "bayesian", "group")
+    assert table["group"].tolist() == ["fast", "slow"]
+    predicted = cityw.predict(grouped, table)
+    for _, rows in grouped.groupby("group"):
+        alone = cityw.predict(rows, cityw.fit(rows, "bayesian", "group"))
+        pd.testing.assert_series_equal(predicted[rows.index], alone)
+    again = cityw.simulate(trials=grouped, fitted=table, noise=0)
+    np.testing.assert_allclose(again["response"], 100 * predicted, atol=0.501)
+    with pytest.raises(cityw.CitywError, match="several groups"):
+        cityw.simulate("city-w", table)
