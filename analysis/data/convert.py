@@ -129,14 +129,25 @@ def _identifying_columns(
 
 def _groups(raw: pd.DataFrame, columns: Mapping[str, "pd.Series[Any]"]) -> "pd.Series[Any]":
     """A session with no group, in a task with no conditions, takes its one `condition` as its group."""
-    groups = parse(raw, "group", cells.group)
-    stray = parse(raw, "condition", cells.group).where(columns["condition"].isna())
+    groups = _without_empty_marks(parse(raw, "group", cells.group), raw)
+    stray = _without_empty_marks(parse(raw, "condition", cells.group).where(columns["condition"].isna()), raw)
     if stray.isna().all():
         return groups
     session = [columns["participant"], columns["task"]]
     has_no_group = groups.groupby(session).transform("count") == 0
     is_constant = stray.groupby(session).transform("nunique") == 1
     return groups.mask(has_no_group & is_constant, stray.groupby(session).transform("first"))
+
+
+def _without_empty_marks(names: "pd.Series[Any]", raw: pd.DataFrame) -> "pd.Series[Any]":
+    """`None` names a group, except in a file that writes it for empty cells and names no other group."""
+    is_none = names.isin(["None"])
+    if not is_none.any():
+        return names
+    never_none = ["response", *(name for name, spec in COLUMNS.items() if spec.kind != "text")]
+    marks_empty = raw[never_none].isin(["None"]).any(axis=1).groupby(raw[SOURCE]).transform("any")
+    is_alone = (is_none | names.isna()).groupby(raw[SOURCE]).transform("all")
+    return names.mask(marks_empty & is_alone)
 
 
 def _task_columns(

@@ -84,6 +84,22 @@ def test_recovery_uses_the_studys_own_design_and_stopping_rule():
     assert six.tables["recovered_parameters"]["fitted"].notna().all()
 
 
+def test_recovery_runs_on_a_classification():
+    settings = cityw.Settings(classify={"passes": 2})
+    result = cityw.recover(
+        "classify", participants=3, studies=1, models=["sustain"], settings=settings, workers=1
+    )
+    fitted = result.tables["recovered_parameters"]["fitted"]
+    assert len(fitted) > 0 and np.isfinite(fitted).all()
+
+
+def test_power_runs_on_a_classification():
+    settings = cityw.Settings(tasks=["classify"], classify={"passes": 2})
+    table = cityw.power([4, 16], pool=8, settings=settings, workers=1).tables["power"]
+    assert set(table["task"]) == {"classify"} and set(table["participants"]) == {4, 16}
+    assert table["power"].between(0, 1).all()
+
+
 def test_power_grows_with_people_and_matches_direct_simulation(tmp_path):
     settings = cityw.Settings(
         tasks=["animals"], animals={"conditions": ["exp3-isolating", "exp3-structured"]}

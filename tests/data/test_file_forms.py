@@ -109,6 +109,18 @@ def test_each_form_gives_the_clean_trials(clean, tmp_path, form):
     assert set(trials["participant"]) == {"007", "NA", "Zoë"}
 
 
+def test_a_group_named_none_is_kept(tmp_path):
+    def rows_in(group):
+        header, *rows = read_rows(write_session(tmp_path, group, "sort"))
+        return [[*header, "group"], *([*row, group] for row in rows)]
+
+    first, second = rows_in("None"), rows_in("B")
+    alone = write_rows(tmp_path / "alone" / "a.csv", first)
+    assert set(load(alone)["group"]) == {"None"}
+    beside_another = write_rows(tmp_path / "both" / "a.csv", missing_as("None")(first + second[1:]))
+    assert set(load(beside_another)["group"]) == {"None", "B"}
+
+
 def typed(cell):
     try:
         return cell if cell == "007" else float(cell)

@@ -1,6 +1,7 @@
 """Files of each format must open in every later version. If this fails, mend the code, not the fixture.
 
 Each is a study folder with scripted pilots: `pilot-1` finished every task, and `pilot-2` was interrupted.
+In format 2, `pilot-3` classified a lab's own items.
 """
 
 import shutil
@@ -46,6 +47,17 @@ def test_the_interrupted_session_resumes_and_loads(study):
 def test_format_2_resumes_in_its_group_and_loads_with_format_1(tmp_path):
     study = Study.open(shutil.copytree(FIXTURE.with_name("format-2"), tmp_path / "study"))
     sit(study, "pilot-2", resume=True)
-    trials = cityw.load([study.data, FIXTURE / "data" / "pilot-1_sort.csv"])
+    trials = cityw.load([*sorted(study.data.glob("*_city-w.csv")), FIXTURE / "data" / "pilot-1_sort.csv"])
     sessions = trials[trials["last"]].fillna({"group": ""})
     assert sessions[["group", "format"]].to_numpy().tolist() == [["hint", 2], ["control", 2], ["", 1]]
+
+
+def test_a_format_2_classification_opens_whole_without_its_items_file():
+    data = FIXTURE.with_name("format-2") / "data"
+    log = recover(data, "pilot-3", "classify")
+    assert log.finished
+    trials, rows = cityw.load(log.path), rows_of(log.path)
+    assert len(log.rows) == len(trials) == 8
+    assert trials["pilot"].all()
+    for column in ("condition", "phase", "item", "response"):
+        assert trials[column].tolist() == [row[column] for row in rows]
