@@ -79,15 +79,14 @@ def findings(view: TaskView) -> Iterator[Paragraph]:
             f"In {condition_title(row['condition'])}, {D_PRIME} was {number(row['sensitivity'])} and accuracy was "
             f"{estimate(row, 'accuracy', proportion)}{against_chance}"
         )
-    yield Paragraph(" ".join(sentences), ("animals_forced_choice", "animals_published", "forced_choice"))
+    about = ("animals_forced_choice", "animals_published", "animals_correlation_accuracy", "forced_choice")
+    yield Paragraph(" ".join(sentences), about)
     compared = [name for name in EXPERIMENTS if advantage_test(name) in tests]
     if advantages := [_advantage(experiment_title(name), tests[advantage_test(name)]) for name in compared]:
         yield Paragraph(" ".join(advantages), ("animals_tests",))
     if pairs := own_comparisons(view["forced_choice"]["condition"]):
         differences = [_comparison(pair, tests[name]) for name, pair in pairs.items()]
-        yield Paragraph(
-            " ".join(differences), ("animals_tests", "animals_correlation_accuracy", "correlation_accuracy")
-        )
+        yield Paragraph(" ".join(differences), ("animals_tests", "correlation_accuracy"))
     if len(view["correlation_variance"]):
         excesses = [_excess(row) for row in view.observed("correlation_variance").to_dict("records")]
         lead = (
