@@ -1,6 +1,6 @@
 """The models: arrays in, predictions out."""
 
-from . import sustain
+from . import alcove, rational, sustain
 from .base import Model, Parameter, Use
 from .bayesian import Bayesian
 from .estimator import Estimator
@@ -20,9 +20,11 @@ MODELS: dict[str, Model] = {
         Network(),
         sustain.Sustain(),
         sustain.ThresholdSustain(),
+        alcove.Alcove(),
+        rational.Rational(),
         FallingNetwork(),
         DecayingIntegration(),
     )
 }
 
-__all__ = ["MODELS", "Estimator", "History", "Model", "Parameter", "Use", "sustain"]
+__all__ = ["MODELS", "Estimator", "History", "Model", "Parameter", "Use", "alcove", "rational", "sustain"]

@@ -10,6 +10,7 @@ import numpy as np
 from ..stimuli.trial import HIDDEN, STUDY
 from .arrays import Floats, Integers, Values
 from .base import Model, Responder
+from .compiled import kernel
 from .encoded import NONE, Columns, Encoded, grouped, values_at
 
 
@@ -42,10 +43,40 @@ class Classification(Encoded):
         """The probability that a guess is the asked category."""
         return np.full(self.rows.shape, 1 / self.categories)
 
-    @property
+    @cached_property
     def lengths(self) -> Integers:
         """How many trials each learner has. The rest are padding."""
         return np.asarray((self.rows >= 0).sum(axis=1))
+
+    @cached_property
+    def exemplars(self) -> tuple[Integers, Integers]:
+        """Each learner's distinct study items, shaped (learners, most, attributes), and how many they are."""
+        first_trials, counts = _first_trials(
+            np.ascontiguousarray(self.items), np.ascontiguousarray(self.labels)
+        )
+        first_trials = first_trials[:, : counts.max(initial=1)]
+        return self.items[np.arange(len(counts))[:, None], first_trials], counts
+
+
+@kernel
+def _first_trials(items: Integers, labels: Integers) -> tuple[Integers, Integers]:
+    learners, trials, attributes = items.shape
+    first, counts = np.zeros((learners, trials), np.int32), np.zeros(learners, np.int64)
+    known = np.zeros(trials, np.int64)
+    for learner in range(learners):
+        count = 0
+        for t in range(trials):
+            # A 64-bit checksum stands for the item, so that all known items are compared at once.
+            checksum, matches = 0, 0
+            for i in range(attributes):
+                checksum = (checksum + items[learner, t, i] + 2) * 0x5851F42D4C957F2D
+            for j in range(count):
+                matches += known[j] == checksum
+            if matches == 0 and labels[learner, t] >= 0:
+                known[count], first[learner, count] = checksum, t
+                count += 1
+        counts[learner] = count
+    return first, counts
 
 
 class Structure(NamedTuple):

@@ -2,9 +2,12 @@
 
 import numpy as np
 
+from ..stimuli.trial import CLASSIFY, SIX_TYPES
 from .arrays import Floats
 from .compiled import kernel
 from .vector_math import LOG2_E, exp2, larger
+
+WITH_FEEDBACK = (SIX_TYPES, CLASSIFY)
 
 
 def choice(leads: Floats, decisiveness: Floats) -> Floats:

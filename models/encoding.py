@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..stimuli.couplets import feature_codes
-from ..stimuli.structures import ROLES
+from ..stimuli.structures import ROLES, SORT_ITEMS
 from ..stimuli.trial import ANIMALS, CITY_W, CLASSIFY, LETTERS, SIDES, SIX_TYPES, STUDY, Trial
 from .arrays import Booleans, Floats, Integers
 from .classification import Classification, encode_problems
@@ -20,6 +20,7 @@ from .history import UNSEEN, History
 # The six types are one kind of classification.
 SixTypes = Classification
 PROBE = -1  # The label of a trial that is shown, but not learned from.
+SORT_PASSES = 10
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,19 @@ class Animals(Encoded):
     history: History  # of every (attribute, value) given every (attribute, value)
     study: Integers  # (people, trials, attributes), padded with -1
     pairs: Integers  # (people, pairs, 2, attributes): the correct item, then the foil; -1 where hidden
+
+    def study_then_pairs(self) -> tuple[Integers, Integers]:
+        """Return the study items, then both members of every pair, with a label of 0 where they are learned."""
+        probes = self.pairs.reshape(len(self.pairs), -1, self.pairs.shape[-1])
+        labels = np.where(self.study[..., 0] >= 0, 0, PROBE)
+        labels = np.pad(labels, ((0, 0), (0, probes.shape[1])), constant_values=PROBE)
+        return np.concatenate([self.study, probes], axis=1), labels
+
+
+def sort_passes(people: int, random: np.random.Generator) -> tuple[Integers, Integers]:
+    """Return shuffled passes of the sort's items, and their order, shaped (people, passes, items)."""
+    order = random.permuted(np.tile(np.arange(len(SORT_ITEMS)), (people, SORT_PASSES, 1)), axis=2)
+    return item_codes(SORT_ITEMS, len(SORT_ITEMS[0]))[order.reshape(people, -1)], order
 
 
 def columns_of(sequences: Sequence[Sequence[Trial]]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
-from numba import float64
+from numba import float64, none
 from numba.extending import intrinsic
 from numpy.polynomial import Chebyshev, Polynomial
 
@@ -51,6 +51,20 @@ def _larger(context: Any, one: Any, other: Any) -> Any:
 
 # `max` as one instruction: the built-in becomes a branch, or a masked store.
 larger = cast(Callable[[float, float], float], _larger)
+
+
+@intrinsic
+def _widest_vectors(context: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        # llvmlite's own `add` takes only the attributes that have no value.
+        set.add(builder.function.attributes, '"prefer-vector-width"="512"')
+        return context.get_dummy_value()
+
+    return none(), build
+
+
+# Lets the calling kernel use 512-bit instructions where the processor has them, which LLVM avoids by default.
+widest_vectors = cast(Callable[[], None], _widest_vectors)
 
 
 @inlined

@@ -23,12 +23,12 @@ def walk_through(session: Sample, couplet: str | None = None, **parameters: floa
         raise CitywError(f"participant {participant!r} has no study trials in {session.task}")
     about, items, labels, start = sequence
     trials = np.arange(1, len(items) + 1)
+    values = {**model.use(session.kind).defaults, **given}
     # A learner for each length of the sequence gives the state after every trial.
     record = run(
         items[None],
         np.zeros((1, len(items)), np.int8) if labels is None else labels[None],
-        {**model.use(session.kind).defaults, **given},
-        candidates=len(items),
+        {name: np.full((1, len(items)), value) for name, value in values.items()},
         length=trials,
         start=start,
         units=1 if labels is None else max(2, int(labels.max()) + 1),

@@ -12,13 +12,14 @@ import numpy as np
 from ..arrays import Floats, Integers
 from ..compiled import inlined, kernel
 from ..encoding import PROBE
-from ..vector_math import LOG2_E, exp2, larger, log2
+from ..learners import LANES
+from ..vector_math import LOG2_E, exp2, larger, log2, widest_vectors
 
-LANES = 128
-_VECTOR = 4  # Loops run to a multiple of this, as leftover lanes would be done one by one.
+_VECTOR = 8  # Loops run to a multiple of this, as leftover lanes would be done one by one.
 
 TIE = 1e-12
-R, BETA, D, ETA, TAU = range(5)
+PARAMETERS = ("r", "beta", "eta", "tau")
+R, BETA, ETA, TAU = range(4)
 
 
 class Job(NamedTuple):
@@ -30,12 +31,11 @@ class Job(NamedTuple):
     start: Integers  # (clusters, attributes): clusters that exist before the first trial
     sequence: Integers  # (learners,)
     length: Integers  # (learners,)
-    parameters: Floats  # (5, learners)
+    parameters: Floats  # (4, learners)
     levels: int
     units: int
     capacity: int
     by_error: bool
-    probabilities: bool
 
 
 class Record(NamedTuple):
@@ -43,7 +43,7 @@ class Record(NamedTuple):
 
     winner: Integers  # (trials, learners), after any recruitment
     output: Floats  # (trials, learners), after any recruitment
-    response: Floats  # (trials, learners): P(correct), or else the correct unit's lead before d scales it
+    response: Floats  # (trials, learners): the output of the only unit, where nothing is asked
     leads: Floats  # (learners, units - 1, trials): how far the asked unit is ahead of each other one
     tied: Integers  # (trials, learners): on a probe, a bit for each cluster that ties for the win
     attention: Floats  # (learners, attributes)
@@ -69,7 +69,7 @@ class _Batch(NamedTuple):
     category: Integers  # (clusters, homes)
     owners: Integers  # (clusters,): how many lanes have each cluster
     home: Integers
-    parameters: Floats  # (5, lanes)
+    parameters: Floats  # (4, lanes)
     attention: Floats  # (attributes, lanes)
     clusters: Integers
     # The rest lasts for one trial.
@@ -189,15 +189,9 @@ def _read_output(batch: _Batch, width: int) -> None:
 
 
 @inlined
-def _respond(batch: _Batch, probabilities: bool, width: int) -> None:
-    """The output units (Equation 7), the correct one's lead, and the response rule (Equation 8)."""
-    units, margin, label, response, spare = (
-        batch.units,
-        batch.margin,
-        batch.label,
-        batch.response,
-        batch.spare,
-    )
+def _respond(batch: _Batch, width: int) -> None:
+    """The output units (Equation 7), and the correct one's lead."""
+    units, margin, label, response = batch.units, batch.margin, batch.label, batch.response
     for unit in range(len(units)):
         for lane in range(width):
             k = np.uint64(max(batch.winner[lane], 0))
@@ -210,19 +204,6 @@ def _respond(batch: _Batch, probabilities: bool, width: int) -> None:
         for lane in range(width):
             lead = units[unit, lane] = response[lane] - units[unit, lane]
             margin[lane] = -larger(-margin[lane], -lead if unit != label[lane] else -1e300)
-    if not probabilities:
-        for lane in range(width):
-            response[lane] = margin[lane]
-        return
-    for lane in range(width):
-        response[lane] = 0.0
-    for unit in range(len(units)):
-        for lane in range(width):
-            spare[lane] = -larger(LOG2_E * batch.parameters[D, lane] * units[unit, lane], -500.0)
-        for lane in range(width):
-            response[lane] += exp2(spare[lane])
-    for lane in range(width):
-        response[lane] = 1 / response[lane]
 
 
 @inlined
@@ -317,6 +298,7 @@ def _reorder(batch: _Batch, width: int) -> None:
 @kernel
 def run_batches(job: Job, batch: _Batch, record: Record, first: int, last: int) -> None:
     """Run the learners from `first` up to `last`."""
+    widest_vectors()
     attributes, home = job.items.shape[2], batch.home
     stride = attributes * job.levels * LANES
 
@@ -339,7 +321,7 @@ def run_batches(job: Job, batch: _Batch, record: Record, first: int, last: int) 
             _pick_winner(batch, most, width)
             _compete(batch, most, width)
             _read_output(batch, width)
-            _respond(batch, job.probabilities, width)
+            _respond(batch, width)
             if record.leads.size:
                 _record_leads(batch, job, record, base, t, width)
             if record.tied.size:

@@ -1,18 +1,15 @@
 """Running many SUSTAIN learners at once."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...stimuli.errors import CitywError
 from ..arrays import Integers
-from ..compiled import cores, on_all_cores
-from .kernel import LANES, Job, Record, new_batch, run_batches
+from ..learners import parameter_rows, share_out
+from .kernel import PARAMETERS, Job, Record, new_batch, run_batches
 
-_NAMES = ("r", "beta", "d", "eta", "tau")
-# Below this many trials, starting threads costs more than it saves.
-_WORTH_A_THREAD = 10_000
 # Clusters x attributes x values, for which a batch reserves 2 GB of addresses.
 _MOST_SLOTS = 2_000_000
 
@@ -22,19 +19,18 @@ def run(
     labels: Integers,
     values: Mapping[str, ArrayLike],
     *,
-    candidates: int = 1,
     length: ArrayLike | None = None,
     asked: Integers | None = None,
     start: Integers | None = None,
     units: int = 1,
     by_error: bool = False,
     max_clusters: int | None = None,
-    probabilities: bool = False,
     winners: bool = False,
     ties: bool = False,
 ) -> Record:
-    """Run `candidates` learners on each sequence. `values` and `length` broadcast to (sequences, candidates)."""
+    """Run a learner for each sequence and candidate. `values` and `length` broadcast to (sequences, candidates)."""
     sequences, trials, attributes = items.shape
+    parameters, candidates = parameter_rows(values, PARAMETERS, sequences)
     shape, learners = (sequences, candidates), sequences * candidates
     start = np.zeros((0, attributes), np.int8) if start is None else start
     items = np.ascontiguousarray(items, np.int8)
@@ -47,14 +43,11 @@ def run(
         length=np.broadcast_to(trials if length is None else length, shape)
         .astype(np.int64, order="C")
         .ravel(),
-        parameters=np.array(
-            [np.broadcast_to(values.get(name, 0.0), shape).ravel() for name in _NAMES], float
-        ),
+        parameters=parameters,
         levels=int(max(items.max(initial=0), start.max(initial=0))) + 1,
         units=units,
         capacity=max(1, min(trials + len(start), max_clusters or trials + len(start))),
         by_error=by_error,
-        probabilities=probabilities,
     )
     if job.capacity * attributes * job.levels > _MOST_SLOTS:
         raise CitywError(
@@ -69,19 +62,11 @@ def run(
         attention=np.zeros((learners, attributes)),
         clusters=np.zeros(learners, np.int64),
     )
-    # Several parts a thread, in whole batches where there are enough learners, even out learners' unequal costs.
-    threads = max(1, min(cores(), learners * trials // _WORTH_A_THREAD))
-    step = (
-        learners
-        if threads == 1
-        else min(-(-learners // threads), LANES * max(1, learners // (8 * threads * LANES)))
-    )
-    starts = iter(range(0, learners, step))
 
-    def work(_: int) -> None:
+    def work(parts: Iterator[tuple[int, int]]) -> None:
         batch = new_batch(job)
-        while (first := next(starts, None)) is not None:
-            run_batches(job, batch, record, first, min(first + step, learners))
+        for first, last in parts:
+            run_batches(job, batch, record, first, last)
 
-    on_all_cores(work, range(threads))
+    share_out(work, learners, trials)
     return record

@@ -7,12 +7,12 @@ import numpy as np
 
 from ...stimuli.errors import CitywError, choose
 from ...stimuli.structures import SORT_ITEMS
-from ...stimuli.trial import ANIMALS, CITY_W, CLASSIFY, SIX_TYPES, SORT
+from ...stimuli.trial import ANIMALS, CITY_W, SORT
 from ..arrays import Integers, Values
 from ..base import Model, Parameter, Responder, Use
 from ..classification import Classification
-from ..classifier import choice
-from ..encoding import PROBE, Animals, CityW, item_codes
+from ..classifier import WITH_FEEDBACK, choice
+from ..encoding import PROBE, Animals, CityW, item_codes, sort_passes
 from .kernel import Record
 from .learners import run
 from .ratings import learn_city_w
@@ -21,8 +21,6 @@ RULES = ("error", "threshold")
 UNSUPERVISED = {"r": 9.998779, "beta": 6.3963, "d": 1.977312, "eta": 0.096564, "tau": 0.5}
 SUPERVISED = {"r": 9.01245, "beta": 1.252233, "d": 16.924073, "eta": 0.092327}
 UNIFIED = SUPERVISED | {"tau": 0.7}
-SORT_PASSES = 10
-_WITH_FEEDBACK = (SIX_TYPES, CLASSIFY)
 
 
 class Sustain(Model):
@@ -49,7 +47,7 @@ class Sustain(Model):
             ),
             ANIMALS: Use(UNSUPERVISED, tuple(UNSUPERVISED), ("d",), personal=("d",)),
             SORT: Use(UNSUPERVISED),
-            **dict.fromkeys(_WITH_FEEDBACK, Use(SUPERVISED, tuple(SUPERVISED), ("d",))),
+            **dict.fromkeys(WITH_FEEDBACK, Use(SUPERVISED, tuple(SUPERVISED), ("d",))),
         }
 
     def with_options(self, options: dict[str, Any], tasks: list[str]) -> Model:
@@ -57,7 +55,7 @@ class Sustain(Model):
         if "recruitment" not in options:
             return self
         rule = choose("recruitment rule", str(options.pop("recruitment")), RULES)
-        if rule == "error" and not set(_WITH_FEEDBACK) & set(tasks):
+        if rule == "error" and not set(WITH_FEEDBACK) & set(tasks):
             raise CitywError(
                 f"recruitment by error needs feedback, which {' and '.join(tasks)} does not give"
             )
@@ -65,27 +63,16 @@ class Sustain(Model):
 
     def learn(self, data: CityW | Animals | Classification, values: Values) -> Responder:
         """Run the trial loop once. It does not depend on d or `prior`."""
-        early = {name: value for name, value in values.items() if name in ("r", "beta", "eta", "tau")}
-        people, candidates = np.broadcast_shapes((len(data.rows), 1), *(v.shape[:2] for v in early.values()))
         if isinstance(data, CityW):
-            return learn_city_w(data, early, (people, candidates))
-        flat = {name: value[..., 0] for name, value in early.items()}
+            return learn_city_w(data, values)
+        people = len(data.rows)
         if isinstance(data, Animals):
-            outputs = study_animals(data, flat, candidates).response[data.study.shape[1] :]
-            outputs = np.ascontiguousarray(outputs.T).reshape(people, candidates, -1)
-            leads = (outputs[..., 0::2] - outputs[..., 1::2])[:, :, None]
+            outputs = study_animals(data, values).response[data.study.shape[1] :]
+            outputs = np.ascontiguousarray(outputs.T).reshape(people, -1, 1, len(outputs))
+            leads = outputs[..., 0::2] - outputs[..., 1::2]
         else:
-            record = run(
-                data.items,
-                data.labels,
-                flat,
-                candidates=candidates,
-                length=data.lengths[:, None],
-                asked=data.asked,
-                units=data.categories,
-                by_error=self.by_error,
-            )
-            leads = record.leads.reshape(people, candidates, data.categories - 1, -1)
+            leads = classify(data, values, self.by_error).leads
+            leads = leads.reshape(people, -1, *leads.shape[1:])
         return lambda late: choice(leads, late["d"])
 
     def sort(self, values: Values, random: np.random.Generator) -> Integers:
@@ -102,24 +89,34 @@ class ThresholdSustain(Sustain):
 
     def uses(self) -> Mapping[str, Use]:
         """Only classification differs."""
-        return {**super().uses(), **dict.fromkeys(_WITH_FEEDBACK, Use(UNIFIED, tuple(UNIFIED), ("d",)))}
+        return {**super().uses(), **dict.fromkeys(WITH_FEEDBACK, Use(UNIFIED, tuple(UNIFIED), ("d",)))}
 
 
-def study_animals(data: Animals, values: Mapping[str, Any], candidates: int = 1) -> Record:
+def classify(data: Classification, values: Mapping[str, Any], by_error: bool, **options: Any) -> Record:
+    """Study with feedback, and record the asked category's leads."""
+    return run(
+        data.items,
+        data.labels,
+        values,
+        length=data.lengths[:, None],
+        asked=data.asked,
+        units=data.categories,
+        by_error=by_error,
+        **options,
+    )
+
+
+def study_animals(data: Animals, values: Mapping[str, Any]) -> Record:
     """Study without feedback, then meet both members of every test pair."""
-    probes = data.pairs.reshape(len(data.pairs), -1, data.pairs.shape[-1])
-    labels = np.where(data.study[..., 0] >= 0, 0, PROBE)
-    labels = np.pad(labels, ((0, 0), (0, probes.shape[1])), constant_values=PROBE)
-    return run(np.concatenate([data.study, probes], axis=1), labels, values, candidates=candidates)
+    return run(*data.study_then_pairs(), values)
 
 
 def study_sort(values: Values, random: np.random.Generator, max_clusters: int | None) -> Record:
     """Study shuffled passes of the ten items, then meet each in the order of `SORT_ITEMS`."""
     people, count = max(map(np.size, values.values())), len(SORT_ITEMS)
-    order = np.tile(np.arange(count), (people, SORT_PASSES + 1, 1))
-    order[:, :-1] = random.permuted(order[:, :-1], axis=2)
-    labels = np.zeros((people, order[0].size), np.int8)
+    probes = np.tile(item_codes(SORT_ITEMS, len(SORT_ITEMS[0])), (people, 1, 1))
+    items = np.concatenate([sort_passes(people, random)[0], probes], axis=1)
+    labels = np.zeros(items.shape[:2], np.int8)
     labels[:, -count:] = PROBE
-    items = item_codes(SORT_ITEMS, len(SORT_ITEMS[0]))[order.reshape(people, -1)]
-    each = {name: np.reshape(value, (-1, 1)) for name, value in values.items()}
-    return run(items, labels, each, max_clusters=max_clusters, winners=True)
+    by_person = {name: np.reshape(value, (-1, 1)) for name, value in values.items()}
+    return run(items, labels, by_person, max_clusters=max_clusters, winners=True)

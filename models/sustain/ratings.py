@@ -12,8 +12,9 @@ from ..arrays import Floats, Integers, Values
 from ..base import Responder
 from ..compiled import kernel
 from ..encoding import CityW
+from ..learners import parameter_rows
 from ..vector_math import logistic_of
-from .kernel import taught
+from .kernel import PARAMETERS, taught
 from .learners import run
 
 CONGRUENT_PAIRS = np.array([[0, 0], [1, 1]], np.int8)
@@ -21,17 +22,16 @@ CONGRUENT_PAIRS = np.array([[0, 0], [1, 1]], np.int8)
 _MOST_CLUSTERS = 62
 
 
-def learn_city_w(data: CityW, values: Values, shape: tuple[int, int]) -> Responder:
+def learn_city_w(data: CityW, values: Values) -> Responder:
     """Run one network for each couplet, starting from two clusters on the congruent pairs."""
     people, couplets, steps = data.labels.shape
-    each = {
-        name: np.broadcast_to(value[..., 0], shape).repeat(couplets, axis=0) for name, value in values.items()
-    }
+    rows, candidates = parameter_rows(values, PARAMETERS, people)
+    shape = (people, candidates)
+    by_couplet = dict(zip(PARAMETERS, rows.reshape(-1, *shape).repeat(couplets, axis=1), strict=True))
     record = run(
         data.items.reshape(-1, steps, 2),
         data.labels.reshape(-1, steps),
-        each,
-        candidates=shape[1],
+        by_couplet,
         start=CONGRUENT_PAIRS,
         max_clusters=_MOST_CLUSTERS,
         winners=True,

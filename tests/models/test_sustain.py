@@ -133,7 +133,7 @@ def test_powers_and_logarithms_match_numpy():
     [
         ([[0, 1]], {}, "shaped"),
         ([[[0.5]]], {}, "integers"),
-        ([[[-1]]], {}, "codes from 0"),
+        ([[[-2]]], {}, "codes from 0"),
         ([[[300]]], {}, "codes from 0"),
         ([[[0]]], {"labels": [[0, 1]]}, "like the items"),
         ([[[0]]], {"recruitment": "error"}, "needs labels"),

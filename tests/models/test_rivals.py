@@ -1,0 +1,119 @@
+"""ALCOVE and the rational model, against independently computed cases and their plain equations."""
+
+import json
+import warnings
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import cityw
+from cityw.models import alcove, rational, sustain
+
+CASES = json.loads((Path(__file__).parents[1] / "checks" / "rival_cases.json").read_text())
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_matches_the_independent_cases(case):
+    given, expected = ([case["items"]], [case["labels"]]), case["expected"]
+    options = case["parameters"] | {"categories": case["categories"]}
+    if case["model"] == "alcove":
+        trace = alcove.trace(*given, **options)
+        assert trace.attention[0] == pytest.approx(expected["final_attention"], abs=1e-8)
+    else:
+        trace = rational.trace(*given, **options, levels=case["levels"])
+        assert trace.winner[0].tolist() == expected["cluster"]
+    assert trace.probabilities[0] == pytest.approx(np.array(expected["p"]), abs=1e-8)
+
+
+def random_trials(seed, attributes, levels, categories, learners=5):
+    """A tenth of the attributes are hidden, and a tenth of the trials are tests."""
+    random = np.random.default_rng(seed)
+    items = random.integers(levels, size=(learners, 40, attributes))
+    labels = random.integers(categories, size=(learners, 40))
+    return tuple(np.where(random.random(part.shape) < 0.1, -1, part) for part in (items, labels))
+
+
+def plain_alcove(items, labels, categories, c, phi, lw, la):
+    nodes = np.unique(items[labels >= 0], axis=0)
+    attention, weight = np.full(items.shape[1], 1 / items.shape[1]), np.zeros((categories, len(nodes)))
+    for item, label in zip(items, labels, strict=True):
+        differs = (nodes != item) & (item >= 0)
+        activation = np.exp(-c * differs @ attention)
+        output = weight @ activation
+        yield np.exp(phi * output) / np.exp(phi * output).sum()
+        if label >= 0:
+            target = np.where(np.arange(categories) == label, np.maximum(output, 1), np.minimum(output, -1))
+            error = target - output
+            attention = np.maximum(attention - la * c * (error @ weight * activation) @ differs, 0)
+            weight = weight + lw * np.outer(error, activation)
+
+
+def plain_rational(items, labels, categories, levels, coupling, feature_prior, label_prior, gamma):
+    clusters = [[]]
+    for item, label in zip(items, labels, strict=True):
+        joint = []
+        for members in clusters:
+            score = coupling * len(members) or 1 - coupling
+            for i in np.flatnonzero(item >= 0):
+                count = sum(seen[i] == item[i] for seen, _ in members)
+                score *= (count + feature_prior) / (len(members) + levels * feature_prior)
+            counts = np.bincount([taught for _, taught in members], minlength=categories)
+            joint.append(score * (counts + label_prior) / (len(members) + categories * label_prior))
+        support = np.sum(joint, axis=0) ** gamma
+        yield support / support.sum()
+        if label >= 0:
+            scores = np.array(joint)[:, label]
+            clusters[np.argmax(scores >= scores.max() * (1 - 1e-12))].append((item, label))
+            if clusters[-1]:
+                clusters.append([])
+
+
+SHAPES = st.tuples(st.integers(0, 999), st.integers(1, 5), st.integers(2, 4), st.integers(2, 5))
+
+
+@given(SHAPES)
+def test_alcove_matches_the_plain_equations_for_any_shape(shape):
+    items, labels = random_trials(*shape)
+    values = {"c": 3.0, "phi": 2.0, "lw": 0.05, "la": 0.1}
+    expected = [list(plain_alcove(*one, shape[3], **values)) for one in zip(items, labels, strict=True)]
+    found = alcove.trace(items, labels, categories=shape[3], **values).probabilities
+    assert found == pytest.approx(np.array(expected), abs=1e-8)
+
+
+@given(SHAPES, st.sampled_from([0.02, 0.2, 0.6]), st.sampled_from([0.05, 3.0]))
+def test_rational_matches_the_plain_equations_for_any_shape(shape, coupling, prior):
+    items, labels = random_trials(*shape, learners=2)
+    values = {"coupling": coupling, "feature_prior": prior, "label_prior": prior, "gamma": 1.5}
+    expected = [
+        list(plain_rational(*one, shape[3], shape[2], **values)) for one in zip(items, labels, strict=True)
+    ]
+    found = rational.trace(items, labels, categories=shape[3], levels=shape[2], **values).probabilities
+    assert found == pytest.approx(np.array(expected), abs=1e-8)
+
+
+@pytest.mark.parametrize("model", [sustain, alcove, rational])
+@given(shape=SHAPES)
+def test_a_test_trial_teaches_nothing(model, shape):
+    items, labels = random_trials(*shape, learners=1)
+    options = {"categories": shape[3]} | ({"levels": shape[2]} if model is rational else {})
+    taught = labels[0] >= 0
+    whole, study = (
+        model.trace(items, labels, **options),
+        model.trace(items[:, taught], labels[:, taught], **options),
+    )
+    assert whole.probabilities[:, taught] == pytest.approx(study.probabilities)
+    assert whole.probabilities.sum(axis=2) == pytest.approx(1)
+    assert np.isnan(whole.p_correct[0]).tolist() == (~taught).tolist()
+    assert whole.p_correct[0, taught] == pytest.approx(whole.probabilities[0, taught, labels[0, taught]])
+
+
+def test_an_alcove_that_diverges_is_far_worse_than_guessing_and_warns_nobody():
+    trials = cityw.simulate("six-types", "alcove", 1, seed=1, condition="type-6")
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        correct = cityw.predict(trials, "alcove", c=0.01, lw=1.0)
+    assert np.isfinite(correct).all()
+    assert 0.2 < (correct < 1e-6).mean() < 0.8
