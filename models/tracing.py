@@ -85,7 +85,7 @@ def _counts(name: str, given: ArrayLike | None, highest: Integers) -> Integers:
     fits = counts.dtype.kind in "iu" and counts.shape in ((), needed.shape)
     if not fits or (counts < np.maximum(needed, 2)).any() or counts.max() > MOST_CODES + 1:
         raise CitywError(
-            f"{name} must be whole numbers from {np.maximum(needed, 2).tolist()} to {MOST_CODES + 1}, not {given}"
+            f"{name} must be whole numbers from {np.maximum(needed, 2).tolist()} to {MOST_CODES + 1}, not {given!r}"
         )
     return np.broadcast_to(counts, needed.shape)
 

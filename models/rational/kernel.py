@@ -124,9 +124,9 @@ def _run_learners(job: _Job, record: Record, first: int, last: int) -> None:
                 better = (score > best * _TIE) & (j > 0)
                 best, winner = score if better else best, j if better else winner
             for k in range(categories):
-                total, row = 0.0, np.uint64(start[attributes] + k)
+                total, place = 0.0, np.uint64(start[attributes] + k)
                 for j in range(clusters):
-                    total += fit[j] * probability[row, j]
+                    total += fit[j] * probability[place, j]
                 support[k] = total
             asked = job.asked[sequence, t]
             if categories == 1:
@@ -158,8 +158,9 @@ def _run_learners(job: _Job, record: Record, first: int, last: int) -> None:
                 count[slot[i], column] += 1
                 pseudo = feature_prior if i < attributes else label_prior
                 share = 1 / (size[column] + job.sizes[i] * pseudo)
-                for row in range(np.uint64(start[i]), np.uint64(start[i] + job.sizes[i])):
-                    probability[row, column] = (count[row, column] + pseudo) * share
+                for value in range(job.sizes[i]):
+                    place = np.uint64(start[i] + value)
+                    probability[place, column] = (count[place, column] + pseudo) * share
 
         for step in range(record.leads.shape[1]):
             for t in range(length):

@@ -114,6 +114,6 @@ def test_an_alcove_that_diverges_is_far_worse_than_guessing_and_warns_nobody():
     trials = cityw.simulate("six-types", "alcove", 1, seed=1, condition="type-6")
     with warnings.catch_warnings():
         warnings.simplefilter("error")
-        correct = cityw.predict(trials, "alcove", c=0.01, lw=1.0)
+        correct = cityw.predict(trials, "alcove", c=0.01, lw=1.0, la=0)
     assert np.isfinite(correct).all()
     assert 0.2 < (correct < 1e-6).mean() < 0.8

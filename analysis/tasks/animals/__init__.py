@@ -29,7 +29,7 @@ ANALYSIS = TaskAnalysis(
     task=TASKS[ANIMALS],
     rules=checks.RULES,
     summary=AnimalsSummary,
-    models=("bayesian", "linear-operator", "integration", "network", "sustain"),
+    models=("bayesian", "linear-operator", "integration", "network", "sustain", "rational"),
     baselines=(Coin(), ConditionMeans()),
     # Here a lapse rate does what a lower d does. Fitting both rewards a model for noise in its predictions.
     held={"lapse": 0.02},

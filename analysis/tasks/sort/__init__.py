@@ -10,7 +10,7 @@ ANALYSIS = TaskAnalysis(
     task=TASKS[SORT],
     rules=checks.RULES,
     summary=SortSummary,
-    models=("sustain",),
+    models=("sustain", "rational"),
     measures={
         "uneven": "1 if the piles differ in size, else 0.",
         "one_dimensional": "1 if one attribute decides the piles, else 0.",
