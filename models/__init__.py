@@ -3,6 +3,7 @@
 from . import alcove, rational, sustain
 from .base import Model, Parameter, Use
 from .bayesian import Bayesian
+from .classifier import Classifier, Trials
 from .estimator import Estimator
 from .history import History
 from .integration import Integration
@@ -27,4 +28,16 @@ MODELS: dict[str, Model] = {
     )
 }
 
-__all__ = ["MODELS", "Estimator", "History", "Model", "Parameter", "Use", "alcove", "rational", "sustain"]
+__all__ = [
+    "MODELS",
+    "Classifier",
+    "Estimator",
+    "History",
+    "Model",
+    "Parameter",
+    "Trials",
+    "Use",
+    "alcove",
+    "rational",
+    "sustain",
+]

@@ -11,9 +11,9 @@ from ..stimuli.errors import CitywError
 from .arrays import Floats, Integers
 from .base import Model
 from .classification import Classification
-from .classifier import choice
 from .compiled import on_all_cores, summing_kernel
 from .encoded import NONE
+from .softmax import choice
 
 MOST_CODES = 126
 MOST_TRIALS = 200_000_000

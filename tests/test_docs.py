@@ -48,6 +48,13 @@ def test_the_example_model_works_everywhere(tmp_path):
     assert fitted["weight"].mean() == pytest.approx(0.5, abs=0.05)
 
 
+def test_the_exemplar_model_wins_on_its_own_people(tmp_path):
+    (tmp_path / "exemplar.py").write_text(blocks("own-model.md", "python")[1], "utf-8")
+    for line in blocks("own-model.md", "")[1].splitlines():
+        run(tmp_path, "-m", *shlex.split(line))
+    assert pd.read_csv(tmp_path / "exemplar-results" / "tables" / "comparison.csv")["model"][0] == "exemplar"
+
+
 def test_the_own_structure_page_leads_to_a_report(tmp_path):
     first, *later = "".join(blocks("own-structure.md", "")).splitlines()
     run(tmp_path, "-m", *shlex.split(first))

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ...models import MODELS, Estimator, Model
+from ...models import MODELS, Classifier, Estimator, Model
 from ...models.baselines import PREFIX
 from ...models.encoding import columns_of, encode
 from ...models.responses import RESPONSE_PARAMETERS
@@ -19,6 +19,8 @@ from ..settings import Settings
 from ..tasks import TASKS, find_task
 
 ModelChoice = str | Path | Model | type[Model]
+# What a user writes in each kind of model.
+_METHODS = {Estimator: "estimate", Classifier: "strengths"}
 
 
 def find_model(choice: ModelChoice) -> Model:
@@ -56,7 +58,7 @@ def _from_file(path: Path) -> Model:
         written_there = [model for model in classes if model.__module__ == "user_model"]
         if len(written_there) != 1:
             raise CitywError(
-                f"must define one subclass of cityw.models.Estimator or Model, not {len(written_there)}"
+                f"must define one subclass of cityw.models.Estimator, Classifier or Model, not {len(written_there)}"
             )
         return _tried(written_there[0]())
     except Exception as error:
@@ -69,7 +71,7 @@ def _from_file(path: Path) -> Model:
 
 def _tried(model: Model) -> Model:
     """Run a user's model once, so that a slip in it shows now and not in the middle of a fit."""
-    needed = ("name", "parameters", "estimate") if isinstance(model, Estimator) else ("name", "parameters")
+    needed = ["name", "parameters"] + [method for base, method in _METHODS.items() if isinstance(model, base)]
     if missing := [name for name in needed if not hasattr(model, name)]:
         raise CitywError(f"{type(model).__name__} lacks {' and '.join(missing)}")
     if model.name in (*MODELS, OBSERVED) or model.name.startswith(PREFIX):
@@ -77,7 +79,9 @@ def _tried(model: Model) -> Model:
     if isinstance(model, Estimator) and "q" not in [parameter.name for parameter in model.parameters]:
         raise CitywError(f"{type(model).__name__} needs a parameter named q, its prior")
     if isinstance(model, Estimator):
-        _check_arguments(model)
+        _check_arguments(model, "estimate", ["history", "prior"], passed_as_prior="q")
+    if isinstance(model, Classifier):
+        _check_arguments(model, "strengths", ["trials"])
     for name in model.uses():
         task = find_task(name)
         if task.is_sort:
@@ -89,10 +93,10 @@ def _tried(model: Model) -> Model:
     return model
 
 
-def _check_arguments(model: Estimator) -> None:
-    arguments = {parameter.name: None for parameter in model.parameters if parameter.name != "q"}
+def _check_arguments(model: Model, method: str, first: list[str], passed_as_prior: str = "") -> None:
+    arguments = {parameter.name: None for parameter in model.parameters if parameter.name != passed_as_prior}
     try:
-        inspect.signature(model.estimate).bind("history", "prior", **arguments)
+        inspect.signature(getattr(model, method)).bind(*first, **arguments)
     except TypeError as error:
-        wanted = ", ".join(["self", "history", "prior", *arguments])
-        raise CitywError(f"{type(model).__name__}.estimate must take ({wanted}): {error}") from None
+        wanted = ", ".join(["self", *first, *arguments])
+        raise CitywError(f"{type(model).__name__}.{method} must take ({wanted}): {error}") from None

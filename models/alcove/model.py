@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 from ...stimuli.errors import CitywError
 from ..arrays import Floats, Values
 from ..base import Model, Parameter, Responder, Use
-from ..classification import Classification
-from ..classifier import WITH_FEEDBACK, choice
+from ..classification import WITH_FEEDBACK, Classification
+from ..softmax import choice
 from ..tracing import Choices, choices, given_values, sequences
 from .kernel import run
 

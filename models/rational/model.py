@@ -10,9 +10,9 @@ from ...stimuli.structures import SORT_ITEMS
 from ...stimuli.trial import ANIMALS, LETTERS, SORT
 from ..arrays import Integers, Values
 from ..base import Model, Parameter, Responder, Use
-from ..classification import Classification
-from ..classifier import WITH_FEEDBACK, choice
+from ..classification import WITH_FEEDBACK, Classification
 from ..encoding import Animals, sort_passes
+from ..softmax import choice
 from ..tracing import Choices, choices, given_values, sequences
 from .kernel import run
 

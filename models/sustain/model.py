@@ -10,9 +10,9 @@ from ...stimuli.structures import SORT_ITEMS
 from ...stimuli.trial import ANIMALS, CITY_W, SORT
 from ..arrays import Integers, Values
 from ..base import Model, Parameter, Responder, Use
-from ..classification import Classification
-from ..classifier import WITH_FEEDBACK, choice
+from ..classification import WITH_FEEDBACK, Classification
 from ..encoding import PROBE, Animals, CityW, item_codes, sort_passes
+from ..softmax import choice
 from .kernel import Record
 from .learners import run
 from .ratings import learn_city_w

@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import cityw
-from cityw.models import alcove, rational, sustain
+from cityw.models import Classifier, Parameter, alcove, rational, sustain
+from cityw.models.tracing import sequences
 
 CASES = json.loads((Path(__file__).parents[1] / "checks" / "rival_cases.json").read_text())
 
@@ -117,3 +118,37 @@ def test_an_alcove_that_diverges_is_far_worse_than_guessing_and_warns_nobody():
         correct = cityw.predict(trials, "alcove", c=0.01, lw=1.0, la=0)
     assert np.isfinite(correct).all()
     assert 0.2 < (correct < 1e-6).mean() < 0.8
+
+
+class Exemplar(Classifier):
+    name = "exemplar"
+    parameters = (Parameter("c", 2, 0, 20),)
+
+    def strengths(self, trials, c):
+        return np.log(trials.summed(np.exp(-c * trials.differences.sum(axis=-1))) + 0.5)
+
+
+@given(SHAPES)
+def test_a_users_classifier_matches_a_plain_loop_over_earlier_trials(shape):
+    items, labels = random_trials(*shape)
+    c = np.arange(1.0, 6)
+    found = Exemplar().predict(sequences(items, labels, shape[3]), {"c": c})
+    for learner, t in zip(range(5), (0, 7, 20, 33, 39), strict=True):
+        item, support = items[learner, t], np.full(shape[3], 0.5)
+        for earlier, label in zip(items[learner, :t], labels[learner, :t], strict=True):
+            if label >= 0:
+                support[label] += np.exp(-c[learner] * np.sum((earlier != item) & (item >= 0)))
+        assert found[learner, t] == pytest.approx(support[max(labels[learner, t], 0)] / support.sum())
+
+
+@pytest.mark.parametrize(
+    ("strengths", "cause"),
+    [
+        (lambda self, trials: trials.feedback, r"must take \(self, trials, c\)"),
+        (lambda self, trials, c: trials.items, r"\(trials, categories\)"),
+        (lambda self, trials, c: np.full(trials.feedback.shape, np.nan), "must be finite"),
+    ],
+)
+def test_a_slip_in_a_users_classifier_is_named(strengths, cause):
+    with pytest.raises(cityw.CitywError, match=cause):
+        cityw.simulate("classify", type("Slip", (Exemplar,), {"strengths": strengths}), 1)
