@@ -21,7 +21,7 @@ MARK_HEIGHT = 0.16
 INK, GREY, PALE = "#1a1a1a", "#6b6b6b", "#d4d4d4"
 # Okabe and Ito's colours without the yellow, then some of Tol's: all are safe for colour-blind readers.
 BLUE, VERMILION, GREEN, ORANGE, PURPLE, SKY = "#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9"
-INDIGO, WINE, OLIVE, TEAL = "#332288", "#882255", "#999933", "#44aa99"
+INDIGO, WINE, OLIVE, TEAL, SAND, ROSE = "#332288", "#882255", "#999933", "#44aa99", "#ddcc77", "#cc6677"
 
 _STYLE: dict[Any, Any] = {
     name: value
@@ -82,12 +82,14 @@ _LOOKS = {
     "network": Look(GREEN, "D", (0, (4, 1.2, 1, 1.2))),
     "sustain": Look(VERMILION, "P"),
     "sustain-threshold": Look(PURPLE, "X", (0, (4, 1.5))),
+    "alcove": Look(TEAL, "d", (0, (4, 1.2, 1, 1.2))),
+    "rational": Look(INDIGO, "h", (0, (1, 1))),
 }
 _SPARE = (
-    Look(INDIGO, "<", (0, (2, 1))),
+    Look(SAND, "<", (0, (2, 1))),
     Look(WINE, ">", (0, (6, 1.5))),
     Look(OLIVE, "p", (0, (3, 1, 1, 1, 1, 1))),
-    Look(TEAL, "*", (0, (1, 2))),
+    Look(ROSE, "*", (0, (1, 2))),
 )
 
 

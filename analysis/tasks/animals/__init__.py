@@ -64,6 +64,6 @@ ANALYSIS = TaskAnalysis(
     about_parameters="This task barely separates the learning parameters of Heit’s models from d, so they are held.",
     about_rivals="Heit’s four models predict nearly the same in this task, and cannot be told apart.",
     telling_condition="exp3-isolating",
-    distinct_models=("sustain",),
+    distinct_models=("sustain", "rational"),
     contrasts=[Contrast(name, advantage_pattern(name), *pair) for name, pair in EXPERIMENTS.items()],
 )
