@@ -6,6 +6,7 @@ uv run python tests/benchmarks/verdicts.py [STUDIES [WORD]]     # WORD picks the
 import sys
 from pathlib import Path
 
+import invented_classifiers
 import joblib
 import pandas as pd
 
@@ -26,12 +27,15 @@ CASES = {
     "animals, r 5, eta .2": ("animals", "sustain", {"r": 5, "eta": 0.2}),
     "animals, one correlation": ("animals", "one-correlation", {}),
     "animals, guessing": ("animals", "guessing", {}),
+    **{f"six types, {kind}": ("six_types", kind, {}) for kind in invented_classifiers.PARAMETERS},
 }
 
 
 def study(task, kind, options, seed):
     """Return what one study's tables got right."""
-    trials, truth = getattr(invented_people, task)(kind, seed, **options)
+    trials, truth = getattr(invented_classifiers if task == "six_types" else invented_people, task)(
+        kind, seed, **options
+    )
     with one_core():
         tables = cityw.analyze(trials, seed=seed).tables
     verdict, aic = tables["verdicts"].iloc[0], tables["comparison"].set_index("model")["aic"]
@@ -40,6 +44,8 @@ def study(task, kind, options, seed):
     row["wrongly crowned"] = is_crowned and verdict["best"] != kind
     if kind in aic:
         row["true model misfits"] = tables["absolute_fit"].query("model == @kind")["misfit"].any()
+    if task == "six_types":
+        return row | {f"{name} first": name == verdict["best"] for name in aic.index.sort_values()}
     if task == "animals":
         return row | {"SUSTAIN ahead of Heit's": aic["sustain"] < aic[HEIT].min()}
 

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from plain_rivals import plain_alcove, plain_rational
 
 import cityw
 from cityw.models import Classifier, Parameter, alcove, rational, sustain
@@ -35,41 +36,6 @@ def random_trials(seed, attributes, levels, categories, learners=5):
     items = random.integers(levels, size=(learners, 40, attributes))
     labels = random.integers(categories, size=(learners, 40))
     return tuple(np.where(random.random(part.shape) < 0.1, -1, part) for part in (items, labels))
-
-
-def plain_alcove(items, labels, categories, c, phi, lw, la):
-    nodes = np.unique(items[labels >= 0], axis=0)
-    attention, weight = np.full(items.shape[1], 1 / items.shape[1]), np.zeros((categories, len(nodes)))
-    for item, label in zip(items, labels, strict=True):
-        differs = (nodes != item) & (item >= 0)
-        activation = np.exp(-c * differs @ attention)
-        output = weight @ activation
-        yield np.exp(phi * output) / np.exp(phi * output).sum()
-        if label >= 0:
-            target = np.where(np.arange(categories) == label, np.maximum(output, 1), np.minimum(output, -1))
-            error = target - output
-            attention = np.maximum(attention - la * c * (error @ weight * activation) @ differs, 0)
-            weight = weight + lw * np.outer(error, activation)
-
-
-def plain_rational(items, labels, categories, levels, coupling, feature_prior, label_prior, gamma):
-    clusters = [[]]
-    for item, label in zip(items, labels, strict=True):
-        joint = []
-        for members in clusters:
-            score = coupling * len(members) or 1 - coupling
-            for i in np.flatnonzero(item >= 0):
-                count = sum(seen[i] == item[i] for seen, _ in members)
-                score *= (count + feature_prior) / (len(members) + levels * feature_prior)
-            counts = np.bincount([taught for _, taught in members], minlength=categories)
-            joint.append(score * (counts + label_prior) / (len(members) + categories * label_prior))
-        support = np.sum(joint, axis=0) ** gamma
-        yield support / support.sum()
-        if label >= 0:
-            scores = np.array(joint)[:, label]
-            clusters[np.argmax(scores >= scores.max() * (1 - 1e-12))].append((item, label))
-            if clusters[-1]:
-                clusters.append([])
 
 
 SHAPES = st.tuples(st.integers(0, 999), st.integers(1, 5), st.integers(2, 4), st.integers(2, 5))
