@@ -105,6 +105,8 @@ def simulate(
     if table is not None:
         chosen = chosen_from(model, table, [find_task(task).name], parameters)
         model, values = chosen.model, chosen.values(find_task(task).name)
+        if chosen.is_by_participant and "group" in table and as_settings(settings).groups:
+            raise CitywError("new people would get the fits of any group: give the fitted people's trials=")
         if chosen.is_by_participant:
             personal = values
         else:

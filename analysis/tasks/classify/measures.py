@@ -170,6 +170,8 @@ class ClassifySummary(Summary):
         runs = self.runs.join(1 - self.tests.groupby(RUN)["error"].mean().rename("test_accuracy")).dropna(
             axis=1, how="all"
         )
+        if "reached_criterion" not in runs:
+            runs = runs.drop(columns="trials")
         if not runs.index.get_level_values("person").has_duplicates:
             return {
                 str(name): values.droplevel("condition").reindex(people).to_numpy(float)

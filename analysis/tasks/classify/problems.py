@@ -96,9 +96,9 @@ def transfer_table(
     rows = []
     for keys, people in _choices(tests, structures, expected):
         keys["participants"] = len(people)
-        rows.append(
-            keys | {"source": OBSERVED} | mean_of(people[OBSERVED].to_numpy(float)).columns("share", 0, 1)
-        )
+        # Most people give an item one answer, so each counts as one choice.
+        ends = wilson(people[OBSERVED].sum(), len(people))
+        rows.append(keys | {"source": OBSERVED} | with_interval("share", people[OBSERVED].mean(), ends))
         rows += [keys | {"source": name, "share": people[name].mean()} for name in expected]
     return pd.DataFrame(rows).sort_values(["condition", "item"], kind="stable") if rows else pd.DataFrame()
 
