@@ -142,7 +142,7 @@ def test_reproduce_writes_its_table_and_figures(command, tmp_path):
     assert command("reproduce --out r")[0] == 0
     table = pd.read_csv(tmp_path / "r" / "tables" / "reproduction.csv")
     assert {"study", "measure", "published", "reproduced", "agrees"} <= set(table)
-    assert len(list((tmp_path / "r" / "figures").glob("*.png"))) == 4
+    assert len(list((tmp_path / "r" / "figures").glob("*.png"))) == 9
 
 
 def test_the_demo_leaves_other_peoples_data_alone(command, tmp_path):

@@ -1,6 +1,6 @@
 """The model results of Gureckis & Love (2002)."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +9,10 @@ import pandas as pd
 
 from ...experiment.settings import Settings
 from ...experiment.simulation.participants import Cohort
+from ...models import Model
 from ...models.arrays import Floats
+from ...models.classification import Classification
+from ...models.encoding import Animals
 from ...models.sustain.model import (
     SUPERVISED,
     UNIFIED,
@@ -22,20 +25,21 @@ from ...models.sustain.model import (
 from ...stimuli.published import GURECKIS_LOVE_TABLE_2, ONE_DIMENSIONAL_SORTS
 from ...stimuli.structures import SIX_TYPES_LABELS, SORT_ITEMS
 from ...stimuli.trial import ANIMALS
+from ..display.text import proportion
 from ..statistics.intervals import Estimate, difference, mean_of
 from ..statistics.stacking import stack
 from ..tasks.animals.correlations import EXP3_CONDITIONS, by_correlation, tested_correlation
-from ..tasks.animals.names import EXPERIMENTS
+from ..tasks.animals.names import EXPERIMENTS, condition_title
 from ..tasks.six_types.measures import BLOCK, FITTED_BLOCKS, shuffled_passes
 from ..tasks.sort.measures import ONE_DIMENSIONAL, classify
-from .claims import beyond, within
+from .claims import Rows, beyond, within
 
-Rows = list[dict[str, Any]]
 Changes = Mapping[str, float]
 # Sets of animals, and study orders of each; learners for the sort, and for each of the six types.
-_SETS, _ORDERS, _SORTERS, _LEARNERS = 160, 16, 5000, 400
+_SETS, _ORDERS, SORTERS, _LEARNERS = 160, 16, 5000, 400
 # A correlation counts as learned above this chance of a correct choice. Learners end near .5 or .8.
 _LEARNED = 0.65
+_NOTABLE_GAP = 0.02
 SIX_TYPES_RUNS = {
     "error rule": (Sustain(), SUPERVISED),
     "unified rule, beta 0.25 as printed": (ThresholdSustain(), UNIFIED | {"beta": 0.25}),
@@ -43,18 +47,33 @@ SIX_TYPES_RUNS = {
 }
 
 
-def billman_knutson(changes: Changes, random: np.random.Generator) -> tuple[Rows, Rows, pd.DataFrame]:
+def animal_studies(random: np.random.Generator) -> dict[str, list[Animals]]:
+    """Return each condition's sets of animals, in several study orders."""
+    studies = {}
+    for condition in GURECKIS_LOVE_TABLE_2["sustain"]:
+        data: Any = Cohort.draw(ANIMALS, Settings(), _SETS, random, condition).data
+        passes = data.study.reshape(_SETS, Settings().animals.passes, -1, data.study.shape[-1])
+        studies[condition] = [
+            replace(data, study=_reshuffled(passes, random).reshape(data.study.shape)) for _ in range(_ORDERS)
+        ]
+    return studies
+
+
+def billman_knutson(
+    studies: Mapping[str, list[Animals]], changes: Changes
+) -> tuple[Rows, Rows, dict[str, Estimate]]:
     """Return the rows of Table 2, those of the two new predictions, and the accuracies."""
     values, published = {**UNSUPERVISED, **changes}, GURECKIS_LOVE_TABLE_2["sustain"]
     rows, accuracy, learned = [], {}, {}
-    for condition in published:
-        data: Any = Cohort.draw(ANIMALS, Settings(), _SETS, random, condition).data
-        passes = data.study.reshape(_SETS, Settings().animals.passes, -1, data.study.shape[-1])
-        orders = [_reshuffled(passes, random).reshape(data.study.shape) for _ in range(_ORDERS)]
-        correct = np.array([Sustain().predict(replace(data, study=order), values) for order in orders])
+    for condition, orders in studies.items():
+        data = orders[0]
+        correct = np.array([Sustain().predict(order, values) for order in orders])
         # Learners who share a set of animals are not independent, so errors are taken over the sets.
         accuracy[condition] = ours = mean_of(correct.mean(axis=(0, 2)))
-        rows.append(within(f"accuracy, {condition}", published[condition], ours.value, 0.04, ours.error))
+        note = _gap_in_words(condition, float(ours.value) - published[condition])
+        rows.append(
+            within(f"accuracy, {condition}", published[condition], ours.value, 0.04, ours.error, note)
+        )
         if condition.endswith("isolating"):
             modal = np.bincount(study_animals(data, values).clusters).argmax()
             rows.append(within(f"modal clusters, {condition}", 3, int(modal), 0))
@@ -63,16 +82,26 @@ def billman_knutson(changes: Changes, random: np.random.Generator) -> tuple[Rows
             learned[condition] = np.array(
                 [by_correlation(each, np.ones_like(each), tested)[0] > _LEARNED for each in correct]
             )
-    for name in EXPERIMENTS:
-        gain = difference(accuracy[f"{name}-structured"], accuracy[f"{name}-isolating"])
-        rows.append(beyond(f"Structured minus Isolating, {name}", 0, gain.value, gain.error))
-    table = stack(
-        [
-            {"condition": name, "source": "sustain"} | each.columns("accuracy")
-            for name, each in accuracy.items()
-        ]
-    )
-    return rows, _predictions(*(learned[name].sum(axis=-1) for name in EXP3_CONDITIONS)), table
+    rows += [beyond(name, 0, gain.value, gain.error) for name, gain in structured_advantage(accuracy).items()]
+    return rows, _predictions(*(learned[name].sum(axis=-1) for name in EXP3_CONDITIONS)), accuracy
+
+
+def structured_advantage(accuracy: Mapping[str, Estimate]) -> dict[str, Estimate]:
+    """Return how much more accurate Structured is than Isolating, in each experiment."""
+    return {
+        f"Structured minus Isolating, {name}": difference(
+            accuracy[f"{name}-structured"], accuracy[f"{name}-isolating"]
+        )
+        for name in EXPERIMENTS
+    }
+
+
+def _gap_in_words(condition: str, gap: float) -> str:
+    """The tolerance is wide, so a "yes" must not hide a gap that rounding and chance cannot explain."""
+    if abs(gap) < _NOTABLE_GAP:
+        return ""
+    side = "below" if gap < 0 else "above"
+    return f"{condition_title(condition)} is {proportion(abs(gap))} {side} the published value."
 
 
 def _reshuffled(passes: Any, random: np.random.Generator) -> Any:
@@ -100,7 +129,7 @@ def _predictions(isolating: Any, structured: Any) -> Rows:
 
 def sorts(changes: Changes, random: np.random.Generator) -> Rows:
     """Return the shares of one-dimensional sorts and of two clusters."""
-    values = {name: np.full(_SORTERS, value) for name, value in {**UNSUPERVISED, **changes}.items()}
+    values = {name: np.full(SORTERS, value) for name, value in {**UNSUPERVISED, **changes}.items()}
     capped, free = (study_sort(values, random, most) for most in (2, None))
     shares = {
         "one-dimensional, two clusters at most": classify(capped.winner[-len(SORT_ITEMS) :].T)
@@ -115,21 +144,40 @@ def sorts(changes: Changes, random: np.random.Generator) -> Rows:
     ]
 
 
-def six_types(changes: Changes, random: np.random.Generator) -> tuple[Rows, pd.DataFrame]:
+def six_types_orders(random: np.random.Generator) -> Classification:
+    """Return fresh trial orders for each type in turn."""
+    return shuffled_passes(list(SIX_TYPES_LABELS), _LEARNERS, FITTED_BLOCKS, random)
+
+
+def block_errors(model: Model, data: Classification, values: Changes) -> Floats:
+    """Return the errors, shaped (types, learners, blocks)."""
+    correct = model.predict(data, values).reshape(len(SIX_TYPES_LABELS), _LEARNERS, -1, BLOCK)
+    return np.asarray(1 - correct.mean(axis=3))
+
+
+def order_of_difficulty(errors: Sequence[Estimate]) -> dict[str, Estimate]:
+    """Return the three steps of the order I, II, III to V, VI, from each type's mean error."""
+    first, second, *middle, last = errors
+    easiest, hardest = (pick(middle, key=lambda each: each.value) for pick in (min, max))
+    return {
+        "II minus I": difference(second, first),
+        "III to V minus II": difference(easiest, second),
+        "VI minus III to V": difference(last, hardest),
+    }
+
+
+def curve_points(source: str, errors: Floats) -> dict[str, Any]:
+    """Return the columns of one source's learning curves."""
+    keys = {"condition": np.array(list(SIX_TYPES_LABELS))[:, None], "block": np.arange(1, FITTED_BLOCKS + 1)}
+    return keys | {"source": source, "error": errors.mean(axis=1)}
+
+
+def six_types(data: Classification, changes: Changes) -> tuple[Rows, pd.DataFrame]:
     """Return the order of difficulty and the last block's error under each rule, and the curves."""
-    types = list(SIX_TYPES_LABELS)
-    data, rows, curves = shuffled_passes(types, _LEARNERS, FITTED_BLOCKS, random), [], []
+    rows, curves = [], []
     for run, (model, values) in SIX_TYPES_RUNS.items():
-        errors: Floats = 1 - model.predict(data, {**values, **changes}).reshape(
-            len(types), _LEARNERS, -1, BLOCK
-        ).mean(axis=3)
-        first, second, *middle, last = (mean_of(each.mean(axis=1)) for each in errors)
-        easiest, hardest = (pick(middle, key=lambda each: each.value) for pick in (min, max))
-        steps: dict[str, Estimate] = {
-            "II minus I": difference(second, first),
-            "III to V minus II": difference(easiest, second),
-            "VI minus III to V": difference(last, hardest),
-        }
+        errors = block_errors(model, data, {**values, **changes})
+        steps = order_of_difficulty([mean_of(each.mean(axis=1)) for each in errors])
         rows += [beyond(f"{run}: error of {name}", 0, gap.value, gap.error) for name, gap in steps.items()]
         if model.by_error:
             mastered = errors[2:5, :, -1]
@@ -144,6 +192,5 @@ def six_types(changes: Changes, random: np.random.Generator) -> tuple[Rows, pd.D
                         end.error,
                     )
                 )
-        keys = {"condition": np.array(types)[:, None], "block": np.arange(1, FITTED_BLOCKS + 1)}
-        curves.append(keys | {"source": run, "error": errors.mean(axis=1)})
+        curves.append(curve_points(run, errors))
     return rows, stack(curves)

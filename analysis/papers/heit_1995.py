@@ -19,7 +19,7 @@ from ..statistics.intervals import mean_of
 from ..statistics.stacking import stack
 from ..tasks.city_w.measures import MEASURES, CityWSummary
 from ..tasks.sample import Sample
-from .claims import within
+from .claims import not_comparable, within
 
 TABLE, REFIT, IDENTITY = (
     "Heit, Table 2",
@@ -27,7 +27,10 @@ TABLE, REFIT, IDENTITY = (
     "Heit, Equations 1 and 4",
 )
 _ORDERS = 100  # as many as he used
-_NO_SCATTER = "His cell means are not printed, and the rebuilt ones lack their scatter about the lines."
+_OTHER_DATA = (
+    "Not comparable: he fitted his cell means, which are not printed. "
+    "The rebuilt cells lack their scatter about the lines, so every model fits them better."
+)
 
 
 def heit_results(
@@ -55,16 +58,17 @@ def heit_results(
         ]
         fit = fit_group(cells, model, changed, np.empty((0, 1)))
         rows[REFIT] += [
-            within(f"{name}: {key}", value, fit.values[key], value / 10, np.nan)
+            not_comparable(f"{name}: {key}", value, fit.values[key], _OTHER_DATA)
             for key, value in published.items()
         ]
         errors[name] = fit.rmse
     ours_ranked, his_ranked = (pd.Series(each).rank() for each in (errors, HEIT_RMSE))
     rows[REFIT] += [
-        within(f"{name}: rank by RMSe", his_ranked[name], ours_ranked[name], 0, np.nan) for name in errors
+        not_comparable(f"{name}: rank by RMSe", his_ranked[name], ours_ranked[name], _OTHER_DATA)
+        for name in errors
     ]
     rows[REFIT] += [
-        within(f"{name}: RMSe", HEIT_RMSE[name], errors[name], 0.005, np.nan, _NO_SCATTER) for name in errors
+        not_comparable(f"{name}: RMSe", HEIT_RMSE[name], errors[name], _OTHER_DATA) for name in errors
     ]
     rows[IDENTITY] = [_identity(data.history, {**HEIT_PARAMETERS["bayesian"], **changes.get("bayesian", {})})]
     return rows, stack(points)

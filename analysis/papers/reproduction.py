@@ -17,8 +17,12 @@ from ..display.text import three_places
 from ..pipeline.inside_sustain import walk_through
 from ..pipeline.simulating import simulate
 from ..report.output import Block, Result
+from ..statistics.stacking import stack
 from ..tasks import samples
-from .gureckis_love_2002 import billman_knutson, six_types, sorts
+from . import rivals
+from .claims import NOT_COMPARABLE
+from .family_resemblance import family_resemblance
+from .gureckis_love_2002 import animal_studies, billman_knutson, six_types, six_types_orders, sorts
 from .heit_1995 import heit_results
 
 if TYPE_CHECKING:
@@ -27,7 +31,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Reproduction(Result):
-    """`tables["reproduction"]` has a row for each result. The other tables hold the figures' points."""
+    """`tables["reproduction"]` has a row for each published result, and `tables["rivals"]` sets models beside people.
+
+    The other tables hold the figures' points.
+    """
 
     kind = "reproduce"
     tables: dict[str, pd.DataFrame]
@@ -43,28 +50,41 @@ class Reproduction(Result):
         blocks: list[Block] = []
         for study, rows in table.groupby("study", sort=False):
             exact = rows["criterion"] == "within"
-            signs = rows["criterion"].map({"within": "", "above": "> ", "below": "< "})
+            signs = rows["criterion"].map({"within": "", NOT_COMPARABLE: "", "above": "> ", "below": "< "})
             columns = [
                 words("Measure", rows["measure"]),
                 words("Published", signs + rows["published"].map("{:g}".format))._replace(numeric=True),
                 numbers("Ours", rows["reproduced"], three_places),
-                numbers("MC error", rows["monte_carlo_error"], three_places),
-                numbers("Tolerance", rows["tolerance"].where(exact), three_places),
-                words("Agrees", rows["agrees"].map({True: "yes", False: "NO"})),
             ]
+            if rows["agrees"].notna().any():
+                columns += [
+                    numbers("MC error", rows["monte_carlo_error"], three_places),
+                    numbers("Tolerance", rows["tolerance"].where(exact), three_places),
+                ]
+            columns.append(
+                words("Agrees", rows["agrees"].map({True: "yes", False: "NO"}).fillna(NOT_COMPARABLE))
+            )
             blocks.append(
                 Table(str(study), columns, " ".join(rows["note"].unique()).strip(), source="reproduction")
             )
+        agrees = table["agrees"]
+        count = (
+            f"{agrees.sum()} of {agrees.count()} results agree with the papers, "
+            f"and {agrees.isna().sum()} more are not comparable."
+        )
+        differing = "; ".join(table.loc[~agrees, "study"].unique())
         return [
             *blocks,
-            f"{table['agrees'].sum()} of {len(table)} results agree with the papers. Ours are simulated.",
+            f"{count} Those that disagree are in: {differing}." if differing else count,
+            *rivals.rival_tables(self.tables["rivals"]),
+            "Ours, and every model's values, are simulated.",
         ]
 
 
 def reproduce(
     *, parameters: Mapping[str, Mapping[str, float]] | None = None, seed: int = 0, progress: bool = False
 ) -> Reproduction:
-    """Compute the model results of Heit (1995) and Gureckis & Love (2002).
+    """Compute the model results of Heit (1995) and Gureckis & Love (2002), and run SUSTAIN's rivals.
 
     Parameters
     ----------
@@ -77,6 +97,7 @@ def reproduce(
     -------
     Reproduction
         A number agrees if it is within its tolerance. A claim of direction must hold by two Monte Carlo errors.
+        `agrees` is missing where a result is not comparable. The rivals are in tables of their own.
 
     Examples
     --------
@@ -90,22 +111,35 @@ def reproduce(
         changes[name] = configure(name, [ANIMALS if name == "sustain" else CITY_W], values)[1]
     sustain = changes.get("sustain", {})
     with stage("Reproducing", progress) as advance:
-        table_2, predictions, accuracy = billman_knutson(sustain, generator(seed, 1))
+        studies, orders = animal_studies(generator(seed, 1)), six_types_orders(generator(seed, 2))
+        table_2, predictions, accuracy = billman_knutson(studies, sustain)
         advance(0.5)
         rows, points = heit_results(changes, seed)
         advance(0.3)
-        ordered, curves = six_types(sustain, generator(seed, 2))
+        ordered, curves = six_types(orders, sustain)
+        numerous, families = family_resemblance(sustain, generator(seed, 4))
         rows |= {
             "Gureckis & Love, Billman-Knutson": table_2,
             "Gureckis & Love, new predictions": predictions,
             "Gureckis & Love, sorting": sorts(sustain, generator(seed, 3)),
             "Gureckis & Love, six types": ordered,
+            "Gureckis & Love, numerous correlations": numerous,
         }
+        compared, rival_curves = rivals.on_six_types(orders, sustain)
+        compared += rivals.on_animals(studies, accuracy) + rivals.on_sort(sustain, generator(seed, 3))
     table = pd.DataFrame([{"study": study} | row for study, each in rows.items() for row in each])
     tables = {
-        "reproduction": table,
+        "reproduction": table.astype({"agrees": "boolean"}),
         "reproduced_cells": points,
-        "reproduced_accuracy": accuracy,
+        "reproduced_accuracy": stack(
+            [
+                {"condition": name, "source": "sustain"} | mean.columns("accuracy")
+                for name, mean in accuracy.items()
+            ]
+        ),
         "reproduced_curves": curves,
+        "family_resemblance": families,
+        "rivals": pd.DataFrame(compared).astype({"shows_pattern": "boolean"}),
+        "rival_curves": rival_curves,
     }
     return Reproduction({name: each.assign(data="simulated") for name, each in tables.items()})

@@ -172,9 +172,14 @@ def test_the_group_fit_does_not_take_the_ends_of_the_scale_for_conservatism():
     assert fit["s_low"].item() == 0
 
 
-def test_sustain_fits_the_real_six_types(real_data):
-    """The published parameters give a summed squared error of .067 against Nosofsky et al.'s (1994) curves."""
-    fit = cityw.fit(cityw.load(real_data / "nosofsky_1994_trials.csv"), "sustain", by="group").iloc[0]
+@pytest.mark.parametrize(("name", "most"), [("sustain", 0.040), ("alcove", 0.143), ("rational", 0.185)])
+def test_a_fit_to_the_real_six_types_holds_on_fresh_orders(real_data, name, most):
+    """Against Nosofsky et al.'s (1994) curves, catlearn's best ALCOVE has a summed squared error of .142.
+
+    An independent rational model has .184, and SUSTAIN's published parameters give .067.
+    """
+    fit = cityw.fit(cityw.load(real_data / "nosofsky_1994_trials.csv"), name, by="group").iloc[0]
+    values = fit[list(MODELS[name].use("six-types").free)]
     published = pd.read_csv(real_data / "nosofsky_1994_curves.csv")["error"].to_numpy().reshape(6, 16)
     items = np.array(np.unravel_index(range(8), (2, 2, 2))).T
     random, sse = np.random.default_rng(99), 0
@@ -182,11 +187,11 @@ def test_sustain_fits_the_real_six_types(real_data):
         published, ["00001111", "00111100", "11100100", "11101000", "11100001", "10010110"], strict=True
     ):
         order = random.permuted(np.tile(np.arange(8), (4000, 32, 1)), axis=2).reshape(4000, -1)
-        learners = cityw.models.sustain.trace(
-            items[order], np.array(list(labels), int)[order], **fit[["r", "beta", "d", "eta"]]
+        learners = getattr(cityw.models, name).trace(
+            items[order], np.array(list(labels), int)[order], **values
         )
         sse += np.sum((1 - learners.p_correct.mean(axis=0).reshape(16, 16).mean(axis=1) - curve) ** 2)
-    assert sse <= 0.046
+    assert sse <= most
 
 
 def test_a_cell_missing_from_a_bootstrap_sample_is_not_a_rating_of_zero():

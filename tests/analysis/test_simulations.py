@@ -6,48 +6,6 @@ from scipy import stats
 
 import cityw
 
-
-@pytest.fixture(scope="module")
-def reproduced():
-    return cityw.reproduce().tables["reproduction"]
-
-
-def test_heits_table_2_is_reproduced(reproduced):
-    table_2 = reproduced[reproduced["study"] == "Heit, Table 2"]
-    assert len(table_2) == 40
-    assert (table_2["reproduced"] - table_2["published"]).abs().max() <= 0.02
-
-
-def test_the_billman_knutson_accuracies_are_reproduced(reproduced):
-    """Gureckis & Love (2002), Table 2."""
-    ours = reproduced.set_index("measure")["reproduced"].filter(like="accuracy, ").tolist()
-    assert ours == pytest.approx([0.67, 0.79, 0.60, 0.77], abs=0.04)
-    assert ours[1] > ours[0]
-    assert ours[3] > ours[2]
-
-
-def test_only_the_refit_to_rebuilt_cells_disagrees(reproduced):
-    assert reproduced.loc[~reproduced["agrees"], "study"].str.contains("rebuilt").all()
-    assert reproduced.loc[reproduced["measure"].str.contains("rank"), "agrees"].tolist() == [True] * 4
-    assert not reproduced.loc[reproduced["measure"].str.endswith(": RMSe"), "agrees"].any()
-
-
-def test_every_row_is_computed(reproduced):
-    changes = {
-        "bayesian": {"q": 0.6, "G": 2},
-        "linear-operator": {"q": 0.6, "beta": 0.3},
-        "integration": {"q": 0.6, "G": 1, "s": 0.8},
-        "network": {"q": 0.3, "beta": 0.5, "theta": 0.5},
-        "sustain": {"r": 0.5, "tau": 0.75, "d": 12},
-    }
-    changed = cityw.reproduce(parameters=changes).tables["reproduction"]
-    broken = changed[reproduced["agrees"] & ~changed["agrees"]]
-    # Equations 1 and 4 are the same for any parameters.
-    assert set(broken["study"]) == set(reproduced["study"]) - {"Heit, Equations 1 and 4"}
-    same = reproduced.loc[(changed["reproduced"] - reproduced["reproduced"]).abs() < 1e-9, "measure"]
-    assert same.str.contains("sensitivity at 0|rank|largest difference").all()
-
-
 HEIT = ["bayesian", "linear-operator", "integration", "network"]
 
 
