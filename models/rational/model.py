@@ -16,8 +16,8 @@ from ..softmax import choice
 from ..tracing import Choices, choices, given_values, sequences
 from .kernel import run
 
-# The best fit to the six types of Nosofsky et al. (1994).
-SUPERVISED = {"coupling": 0.318, "feature_prior": 0.488, "label_prior": 0.046, "gamma": 0.93}
+# The best fit to the six types of Nosofsky et al. (1994). The curves jump with small changes, so round no further.
+SUPERVISED = {"coupling": 0.31, "feature_prior": 0.492, "label_prior": 0.0038, "gamma": 0.92}
 # Fitted to the four accuracies of Billman & Knutson (1996).
 UNSUPERVISED = {"coupling": 0.3, "feature_prior": 0.3, "d": 0.41}
 SORTING = {"coupling": 0.5, "feature_prior": 1.0}
