@@ -29,6 +29,26 @@ from .gureckis_love_2002 import (
 COMPARED = ("sustain", "alcove", "rational")
 # The sets of animals, not their orders, make most of the Monte Carlo error.
 _ORDERS = 4
+_HEADINGS = {
+    SIX_TYPES: (
+        "Rivals, six types: mean error",
+        "People are Nosofsky et al.'s (1994). Each model's parameters come from a fit to their curves.",
+    ),
+    ANIMALS: (
+        "Rivals, animals: accuracy",
+        "People are Billman & Knutson's (1996). Both models' parameters come from a fit to these accuracies.",
+    ),
+    SORT: (
+        "Rivals, sort: share of each class",
+        "People are Medin et al.'s (1987). SUSTAIN keeps its parameters from the animals, "
+        "and the rational model has its defaults for the sort.",
+    ),
+}
+_PATTERNS_NOTE = (
+    'A "yes" says only that the difference is above 0, as for people: compare its size too. '
+    'A "no" is a finding about that model, not a failed reproduction. '
+    "ALCOVE needs feedback, so it does only the six types."
+)
 
 
 def on_six_types(data: Classification, changes: Changes) -> tuple[Rows, pd.DataFrame]:
