@@ -64,7 +64,7 @@ def analyze(
     >>> import cityw
     >>> result = cityw.analyze(cityw.simulate("sort", "sustain", participants=20, seed=1))
     >>> result.tables["sort_classes"]["source"].unique().tolist()
-    ['observed', 'sustain']
+    ['observed', 'sustain', 'rational']
     """
     trials = tidy(trials) if isinstance(trials, pd.DataFrame) else load(trials)
     choices = [models] if isinstance(models, str | Path | Model | type) else models

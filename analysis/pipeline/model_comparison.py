@@ -66,20 +66,13 @@ class ModelComparison:
             residuals[group] = {name: summary.residuals(expected[name]) for name in compared}
 
         tables = by_group(parts) | self._people_tables(evidence)
-        tables["absolute_fit"] = _by_model(
+        tables["absolute_fit"] = by_model(
             {name: _misfits({group: residuals[group][name] for group in residuals}) for name in compared}
         )
-        conditions = self.everyone.only(self.included).conditions.values()
-        resampled = resample(conditions, _RESAMPLES, generator(self.seed, 1))
-        tables["comparison"] = _with_totals(ranking.table(resampled), tables["participant_fits"])
-        row = {
-            "participants": self.included.sum(),
-            "best": list(compared)[ranking.best],
-            "best_with_everyone": list(compared)[self._ranking(evidence, np.ones_like(self.included)).best],
-        }
+        rankings = ranking, self._ranking(evidence, np.ones_like(self.included))
+        totals, sample = _totals(tables["participant_fits"]), self.everyone.only(self.included)
         any_summary = next(iter(self.summaries.values()))
-        tables["verdicts"] = pd.DataFrame([row | verdict(tables, ranking, any_summary)])
-        return tables
+        return tables | ranked_tables(tables, *rankings, totals, sample, any_summary, self.seed)
 
     def _weigh(self, sample: Sample, included: Booleans, advance: Advance) -> dict[str, Evidence]:
         weighed = weigh(
@@ -150,8 +143,32 @@ class ModelComparison:
         return _stacked(by_table)
 
 
+def ranked_tables(
+    tables: Tables,
+    ranking: Ranking,
+    with_everyone: Ranking,
+    totals: pd.DataFrame,
+    sample: Sample,
+    summary: Summary,
+    seed: int,
+) -> Tables:
+    """Return `comparison` and `verdicts`. `sample` has the included, and `totals` each model's sums over them."""
+    ranked = ranking.table(resample(sample.conditions.values(), _RESAMPLES, generator(seed, 1)))
+    comparison = (
+        ranked[["model", "rank"]].join(totals, on="model").join(ranked.iloc[:, 2:]).sort_values("rank")
+    )
+    names = list(ranking.models)
+    row = {
+        "participants": len(sample.people),
+        "best": names[ranking.best],
+        "best_with_everyone": names[with_everyone.best],
+    }
+    said = verdict(tables | {"comparison": comparison}, ranking, summary)
+    return {"comparison": comparison, "verdicts": pd.DataFrame([row | said])}
+
+
 def _stacked(by_table: Mapping[str, Mapping[str, pd.DataFrame]]) -> Tables:
-    return {name: table for name, parts in by_table.items() if len(table := _by_model(parts))}
+    return {name: table for name, parts in by_table.items() if len(table := by_model(parts))}
 
 
 def _misfits(residuals: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -163,7 +180,8 @@ def _misfits(residuals: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     return table.assign(measure=[measure for _, measure in table["measure"]])
 
 
-def _by_model(parts: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+def by_model(parts: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """Stack the models' tables, under a first column that names the model."""
     return pd.concat(parts, names=["model", None]).reset_index("model").reset_index(drop=True)
 
 
@@ -172,10 +190,9 @@ def _group_row(fit: GroupFit) -> pd.DataFrame:
     return pd.DataFrame([{"cells": fit.cells, "k": fitted, "sse": fit.sse, "rmse": fit.rmse}])
 
 
-def _with_totals(ranked: pd.DataFrame, fits: pd.DataFrame) -> pd.DataFrame:
-    """Add each model's totals over the included people to its rank."""
+def _totals(fits: pd.DataFrame) -> pd.DataFrame:
+    """Return each model's totals over the included people."""
     fits = fits[fits["included"]]
-    by_model = fits.assign(squares=fits["n"] * fits["cv_rmse"] ** 2).groupby("model")
-    totals = by_model[["k"]].first().join(by_model[["log_likelihood", "aic", "bic"]].sum())
-    totals["cv_rmse"] = np.sqrt(by_model["squares"].sum() / by_model["n"].sum())
-    return ranked[["model", "rank"]].join(totals, on="model").join(ranked.iloc[:, 2:]).sort_values("rank")
+    each_model = fits.assign(squares=fits["n"] * fits["cv_rmse"] ** 2).groupby("model")
+    totals = each_model[["k"]].first().join(each_model[["log_likelihood", "aic", "bic"]].sum())
+    return totals.assign(cv_rmse=np.sqrt(each_model["squares"].sum() / each_model["n"].sum()))

@@ -1,6 +1,7 @@
 """One task's analysis: exclude, summarise, fit and compare."""
 
 from collections.abc import Mapping
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -12,12 +13,14 @@ from ..display.progress import Advance
 from ..statistics.stacking import Tables
 from ..tasks import ANALYSES, summarise
 from ..tasks.sample import Sample
+from ..tasks.summary import OutcomeSummary
 from ..tasks.view import EXCLUDED, GROUP, INCLUDED, LEFT_OUT
 from . import exclusions
 from .between_people import compare_groups, correlations, person_measures
 from .grouping import Grouping, by_group, lacking, members_of, of_people
 from .model_comparison import ModelComparison
 from .options import held_values
+from .share_comparison import compare_shares
 
 
 def analyze_task(
@@ -55,10 +58,12 @@ def analyze_task(
         effects[group] = {"exclusion_effects": pd.DataFrame(results).rename_axis("measure").reset_index()}
     tables |= by_group(effects)
 
+    holds, everyone = held_values(settings, loaded.task, models), loaded.only(answered)
     if ANALYSES[loaded.task].is_fitted:
-        holds = held_values(settings, loaded.task, models)
-        comparison = ModelComparison(loaded.only(answered), passed[answered], summaries, models, holds, seed)
-        tables |= comparison.tables(advance)
+        tables |= ModelComparison(everyone, passed[answered], summaries, models, holds, seed).tables(advance)
+    elif isinstance(whole := summarise(everyone), OutcomeSummary):
+        outcomes = cast(Mapping[str, OutcomeSummary], summaries)
+        tables |= compare_shares(whole, passed[answered], outcomes, models, holds, seed)
     else:
         tables |= by_group(
             {group: summary.tables(models, {}, {}, seed) for group, summary in summaries.items()}

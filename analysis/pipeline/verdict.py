@@ -36,7 +36,7 @@ def verdict(tables: Tables, ranking: Ranking, summary: Summary) -> dict[str, obj
             sentences += pattern_sentences(
                 patterns.assign(pattern=patterns["pattern"].map(spell)), best, models, group
             )
-        for group, fits in _each_group(tables["group_fits"]):
+        for group, fits in _each_group(tables.get("group_fits")):
             sentences += group_sentences(fits, best, models, group)
         sentences += summary.answers(ranking)
     return {
@@ -119,7 +119,7 @@ def pattern_sentences(
         if ((rows["source"] == best) & (rows["result"] == "wrong")).any():
             who = listed(models[name].title for name in rows.loc[rows["result"] == "right", "source"])
             sentences.append(
-                f"It misses the size of a pattern that {people} show ({pattern}), which is predicted by "
+                f"It misses a pattern that {people} show ({pattern}), which is predicted by "
                 f"{who or 'no model'}."
             )
     return sentences

@@ -18,6 +18,7 @@ from ..statistics.stacking import Tables
 from ..tasks import ANALYSES, samples
 from ..tasks.sample import Sample
 from ..tasks.view import GROUP, INCLUDED, LEFT_OUT, Computed, Walkthrough
+from .across_tasks import patterns_across_tasks
 from .criteria import assumed_criteria, with_criteria
 from .grouping import find_grouping
 from .inside_sustain import example_walkthrough
@@ -47,6 +48,7 @@ def compute(
 
     parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
     titles: dict[str, str] = {}
+    compared: dict[str, Model] = {}
     walkthroughs: dict[str, Walkthrough] = {}
     notes = [*trials.attrs.get("notes", ()), *about_designs, *history_notes(analysed, recorded)]
     notes += assumed_criteria(trials)
@@ -54,6 +56,7 @@ def compute(
         notes.append(f"People are grouped by {by}, so the study’s own groups are pooled and not allowed for.")
     for sample in samples(chosen.trials):
         fitted = models_for(sample.task, extra)
+        compared |= fitted
         titles |= {name: model.title for name, model in ANALYSES[sample.task].with_baselines(fitted).items()}
         with stage(TASKS[sample.task].title, progress) as advance:
             tables, said = analyze_task(sample, fitted, settings, grouping, seed, advance)
@@ -71,6 +74,8 @@ def compute(
 
     parts["participants"].append(chosen.left_out.assign(status=LEFT_OUT))
     tables = {name: pd.concat(each, ignore_index=True) for name, each in parts.items()}
+    if len(parts["patterns"]) > 1:
+        tables["patterns_across_tasks"] = patterns_across_tasks(tables["patterns"], compared)
     if len(timing := session_timing(chosen.trials, recorded)):
         tables["timing"] = timing
     files = sorted(trials["file"].dropna().unique())

@@ -11,7 +11,7 @@ from ..tasks.task import TableMakers
 from ..tasks.view import Computed, TaskView, task_views
 from . import group_tables, model_tables, people_tables, quality_tables
 
-# Every task whose models are fitted has these parts, beside its own.
+# Every task whose models are ranked has these parts, beside its own.
 _FITTED: dict[str, TableMakers] = {
     "models": {
         "absolute_fit": model_tables.absolute_fit,
@@ -58,8 +58,8 @@ class Contents:
     def tables(self, view: TaskView, *parts: str) -> dict[str, Table]:
         """Return a task's tables in these parts, by names such as `city-w_anova`."""
         task = ANALYSES[view.task]
-        for_groups = {**_FITTED, **task.tables} if task.is_fitted else task.tables
-        for_task = _BETWEEN | _RANKING if task.is_fitted else _BETWEEN
+        for_groups = {**_FITTED, **task.tables} if task.baselines else task.tables
+        for_task = _BETWEEN | _RANKING if task.baselines else _BETWEEN
         sources = [(view, for_task), *((group, for_groups) for group in view.groups)]
         for part in parts:
             if (view.task, part) not in self._built:
@@ -75,6 +75,12 @@ class Contents:
     def quality(self) -> dict[str, Table]:
         """The participants, the exclusions and the timing."""
         return {name: table for name, build in _QUALITY.items() if (table := build(self.analysis))}
+
+    @cached_property
+    def across_tasks(self) -> dict[str, Table]:
+        """Which model gets which pattern, if several tasks have patterns."""
+        table = model_tables.across_tasks(self.views)
+        return {table.source: table} if table else {}
 
     @cached_property
     def labels(self) -> list[str]:
@@ -100,7 +106,7 @@ class Contents:
         blocks: list[Table | str] = [*self.warnings]
         for view in self.views:
             blocks += self.tables(view, "opening", "results", "models", "between people").values()
-        blocks += self.quality.values()
+        blocks += [*self.quality.values(), *self.across_tasks.values()]
         blocks += [f"Note: {clean(note)}" for note in self.analysis.notes]
         return blocks + [
             f"{view.titled('Verdict')}. {verdict}" for view in self.views if (verdict := view.verdict)

@@ -44,19 +44,21 @@ def _models(view: TaskView) -> Iterator[Paragraph]:
     about = (f"{view.task}_comparison", f"{view.task}_fit_statistics", f"comparison_{view.task}")
     yield Paragraph(" ".join(sentences), about)
     for group in view.groups:
-        yield _of_group(group, _group_fits(group))
+        yield _of_group(group, _fits_and_patterns(group))
 
 
-def _group_fits(view: TaskView) -> Paragraph:
-    fits = view["group_fits"].sort_values("rmse", kind="stable").to_dict("records")
-    errors = listed(f"{thousandths(row['rmse'])} ({view.name(row['model'])})" for row in fits)
-    sentences = [f"The group fits had a root mean square error of {errors}."]
+def _fits_and_patterns(view: TaskView) -> Paragraph:
+    sentences = []
+    if len(view["group_fits"]):
+        fits = view["group_fits"].sort_values("rmse", kind="stable").to_dict("records")
+        errors = listed(f"{thousandths(row['rmse'])} ({view.name(row['model'])})" for row in fits)
+        sentences.append(f"The group fits had a root mean square error of {errors}.")
     for pattern, rows in view["patterns"].groupby("pattern", sort=False) if len(view["patterns"]) else ():
         name = ANALYSES[view.task].patterns[str(pattern)].phrase
         right = [view.name(source) for source in rows.loc[rows["result"] == "right", "source"]]
         if (rows["result"] == "shown").any():
             sentences.append(
-                f"The participants showed {name}, and its size was predicted by {listed(right) or 'no model'}."
+                f"The participants showed {name}, which was predicted by {listed(right) or 'no model'}."
             )
         else:
             sentences.append(f"The data did not establish {name}.")

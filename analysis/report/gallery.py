@@ -26,7 +26,7 @@ def pictures(views: list[TaskView]) -> Iterator[tuple[TaskView, Exhibit]]:
         for group in view.groups:
             for exhibit in ANALYSES[view.task].exhibits(group):
                 yield group, exhibit._replace(name=exhibit.name + group.suffix)
-        if len(view["comparison"]):
+        if len(view["participant_fits"]):
             yield view, _comparison(view)
         if walkthrough := (richer or walkthroughs).get(view.task):
             yield view.groups[0], _inside_sustain(view.task, walkthrough)

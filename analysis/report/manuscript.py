@@ -21,10 +21,13 @@ def manuscript_files(contents: Contents, files: Mapping[str, bytes]) -> dict[str
         "Method": {heading: [paragraph] for heading, paragraph in methods(contents).items()},
         "Results": {view.title: findings(view) for view in contents.views},
     }
+    if contents.across_tasks:
+        text = "We also asked which models predicted each task’s qualitative patterns."
+        sections["Results"]["Across tasks"] = [Paragraph(text, tuple(contents.across_tasks))]
     mentioned = [
         name for part in sections.values() for each in part.values() for one in each for name in one.about
     ]
-    found = dict(contents.quality)
+    found = contents.quality | contents.across_tasks
     for view in contents.views:
         found |= contents.tables(
             view, "materials", "opening", "published", "results", "between people", "models"

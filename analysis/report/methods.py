@@ -28,8 +28,13 @@ def methods(contents: Contents) -> dict[str, Paragraph]:
         if len(view["timing"]):
             about.append("timing")
         paragraphs[view.title] = Paragraph(" ".join(sentences), tuple(about))
-    if fitted := [view for view in views if view.verdict]:
-        paragraphs["Model fitting"] = Paragraph(" ".join(_fitting(fitted)))
+    fitted = [view for view in views if view.verdict and ANALYSES[view.task].is_fitted]
+    sentences = [*_fitting(fitted)] if fitted else []
+    for view in views:
+        if view.verdict and view not in fitted:
+            sentences += _averaging(view)
+    if sentences:
+        paragraphs["Model fitting"] = Paragraph(" ".join(sentences))
     return paragraphs
 
 
@@ -132,6 +137,14 @@ def _apparatus(view: TaskView) -> Iterable[str]:
         )
 
 
+def _averaging(view: TaskView) -> Iterable[str]:
+    yield f"In {view.title}, each participant gave one outcome. {ANALYSES[view.task].about_evidence}"
+    yield (
+        f"Every model was allowed a {OFF_TASK:.0%} share of people who guessed, and was ranked against a "
+        "baseline in which everyone did. Absolute fit was tested by exact binomial tests, with Bonferroni’s correction."
+    )
+
+
 def _fitting(views: list[TaskView]) -> Iterable[str]:
     likelihoods = dict.fromkeys(
         "a normal likelihood, censored at both ends of the scale, for ratings"
@@ -169,5 +182,5 @@ def _fitting(views: list[TaskView]) -> Iterable[str]:
     if any(view["comparison"]["bootstrap_wins"].notna().any() for view in views):
         yield (
             f"The group parameters’ intervals come from refitting {REFITS} bootstrap samples of participants, for "
-            "SUSTAIN with a linear approximation around its optimum."
+            "models that learn clusters or exemplars with a linear approximation around the optimum."
         )

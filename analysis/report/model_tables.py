@@ -1,5 +1,7 @@
 """The models' fits and their comparison, as formatted tables."""
 
+import pandas as pd
+
 from ..display.names import THIS_STUDY, capitalised
 from ..display.prose import span
 from ..display.table import Column, Table, interval, intervals, numbers, words
@@ -20,7 +22,12 @@ from ..display.text import (
 from ..fitting.flags import HELD, UNIDENTIFIED
 from ..statistics.misfit import NEGLIGIBLE
 from ..tasks import ANALYSES
-from ..tasks.view import TaskView
+from ..tasks.view import CANNOT, NOT_COMPARED, TaskView
+
+_WHEN_RIGHT = (
+    "Models are tested only on a pattern that the people show reliably, and are right only if they predict its "
+    "size or, for an order, all of it."
+)
 
 
 def comparison(view: TaskView) -> Table:
@@ -40,7 +47,7 @@ def comparison(view: TaskView) -> Table:
         numbers("PXP", rows["protected_exceedance"], proportion),
     ]
     note = (
-        "Each model has one population of people, over which each person’s parameters are integrated out. Baselines "
+        f"{ANALYSES[view.task].about_evidence} Baselines "
         "need no theory of learning. ΔAIC is the distance from the first row, with its interval over participants. "
         "A model ranks above a simpler one inside it only if it is separated from it."
     )
@@ -55,8 +62,10 @@ def comparison(view: TaskView) -> Table:
     return Table("Model comparison", columns, note, source="comparison")
 
 
-def fit_statistics(view: TaskView) -> Table:
+def fit_statistics(view: TaskView) -> Table | None:
     """How well each model fits the group's means and the people's trials."""
+    if view["group_fits"].empty:
+        return None
     rows, trials = view["comparison"], "Individual trials"
     fits = {each.group: each["group_fits"].set_index("model").reindex(rows["model"]) for each in view.groups}
     published, errors = ANALYSES[view.task].published_fits, []
@@ -91,9 +100,11 @@ def fit_statistics(view: TaskView) -> Table:
     return Table("Fit statistics", columns, note, source="comparison")
 
 
-def parameters(view: TaskView) -> Table:
+def parameters(view: TaskView) -> Table | None:
     """The group's parameters."""
     rows = view["parameters"]
+    if rows.empty:
+        return None
     unknown = rows["status"] == UNIDENTIFIED
     columns = [
         words("Parameter", rows["parameter"]),
@@ -144,11 +155,33 @@ def patterns(view: TaskView) -> Table | None:
     note = " ".join(
         [
             *meanings,
-            "Models are tested only on a pattern that the people’s 95% interval shows, and are right "
-            "only if they predict its size.",
+            _WHEN_RIGHT,
         ]
     )
     return Table("Qualitative patterns", columns, note, source="patterns")
+
+
+def across_tasks(views: list[TaskView]) -> Table | None:
+    """Which model gets which pattern, over all tasks."""
+    name = "patterns_across_tasks"
+    parts = [group for view in views for group in view.groups if len(group[name])]
+    if not parts:
+        return None
+    results = [part.wide(name, "pattern", "result") for part in parts]
+    titles, sections = [], []
+    for part, rows in zip(parts, results, strict=True):
+        titles += [capitalised(ANALYSES[part.task].spell(pattern)) for pattern in rows.index]
+        sections += [part.title + (f" ({', '.join(part.labels)} data)" if part.labels else "")] * len(rows)
+    cells = pd.concat(results).replace({CANNOT: "n/a", NOT_COMPARED: MISSING, "not tested": MISSING})
+    columns = [
+        words("Pattern", titles),
+        *(words(parts[0].name(source), each) for source, each in cells.items()),
+    ]
+    note = (
+        f"{_WHEN_RIGHT} Each model is fitted to each task separately. n/a: the model does not do the task. "
+        f"{MISSING}: not tested."
+    )
+    return Table("Patterns across tasks", columns, note, sections, name)
 
 
 def absolute_fit(view: TaskView) -> Table | None:
@@ -166,8 +199,13 @@ def absolute_fit(view: TaskView) -> Table | None:
             rows["misfit"].map({True: "yes", False: "no"}).mask(rows["p_corrected"].isna(), "not tested"),
         ),
     ]
+    method = (
+        "Each person is compared with their own fit."
+        if ANALYSES[view.task].is_fitted
+        else "Each share is compared with the model’s fitted share, by an exact binomial test."
+    )
     note = (
-        f"Each person is compared with their own fit. The {italic('p')} values have Bonferroni’s correction, and a "
+        f"{method} The {italic('p')} values have Bonferroni’s correction, and a "
         f"misfit is a significant difference of {proportion(NEGLIGIBLE)} or more."
     )
     return Table(f"Absolute fit of {view.name(best)}", columns, note, source="absolute_fit")

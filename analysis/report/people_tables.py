@@ -7,8 +7,10 @@ from ..display.text import clean, significant, tenths, whole
 from ..tasks.view import TaskView
 
 
-def fits(view: TaskView) -> Table:
+def fits(view: TaskView) -> Table | None:
     """Each model's AIC for each person."""
+    if view["participant_fits"].empty:
+        return None
     aic = view.wide("participant_fits", "participant", "aic", "model")
     people = view["participant_fits"].drop_duplicates("participant")
     # Models that tie to the printed decimal are not told apart.

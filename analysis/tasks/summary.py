@@ -14,6 +14,7 @@ from ..fitting.evidence import Evidence
 from ..fitting.group import Cells, GroupFit, fit_group
 from ..fitting.population import PopulationFit
 from ..fitting.ranking import Ranking
+from ..fitting.shares import Candidates
 from ..statistics.stacking import Tables
 from .sample import Sample
 
@@ -96,6 +97,24 @@ class Summary:
     def patterns(self, tables: Tables, expected: Mapping[str, Floats]) -> list[dict[str, Any]]:
         """Return which qualitative patterns the people show, and which models get them right."""
         return []
+
+
+class OutcomeSummary(Summary):
+    """A task in which each person has one outcome. What a model `expected` is the share of each."""
+
+    # The name of each outcome's share.
+    outcome_measures: tuple[str, ...]
+    # Each person's place among those, or -1 where they give no evidence.
+    outcomes: Integers
+
+    @property
+    def counts(self) -> Integers:
+        """How many people had each outcome."""
+        return np.bincount(self.outcomes[self.outcomes >= 0], minlength=len(self.outcome_measures))
+
+    def candidates(self, model: Model, hold: Mapping[str, float], seed: int) -> Candidates:
+        """Return what a model, or the baseline, predicts over a spread of its parameters."""
+        raise NotImplementedError
 
 
 def pattern_rows(

@@ -13,7 +13,7 @@ from ..display.exhibit import Exhibit
 from ..display.prose import Paragraph
 from ..display.table import Table
 from ..display.text import clean
-from .summary import Summary
+from .summary import OutcomeSummary, Summary
 from .view import TaskView
 
 # By name. A function returns None where there is nothing to show.
@@ -54,7 +54,7 @@ class TaskAnalysis:
     summary: type[Summary]
     # The models that are compared by default.
     models: tuple[str, ...]
-    # The first also describes people who ignore the task. With none, models are not fitted to trials.
+    # The first also describes people who ignore the task. With none, models are not ranked.
     baselines: tuple[Baseline, ...] = ()
     # Response parameters that every model holds.
     held: Mapping[str, float] = field(default_factory=dict)
@@ -78,6 +78,9 @@ class TaskAnalysis:
     group_aim: str = "the group’s means"
     about_parameters: str = ""
     about_rivals: str = ""
+    about_evidence: str = (
+        "Each model has one population of people, over which each person’s parameters are integrated out."
+    )
     published_fits: PublishedFits | None = None
     # Where SUSTAIN's attention has the most to show.
     telling_condition: str | None = None
@@ -89,7 +92,7 @@ class TaskAnalysis:
     @property
     def is_fitted(self) -> bool:
         """Whether models predict the task trial by trial."""
-        return bool(self.baselines)
+        return bool(self.baselines) and not issubclass(self.summary, OutcomeSummary)
 
     def with_baselines(self, models: Mapping[str, Model]) -> dict[str, Model]:
         """Return the baselines, then the models."""

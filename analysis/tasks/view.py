@@ -17,6 +17,8 @@ from ..display.text import clean, italic
 
 INCLUDED, EXCLUDED, LEFT_OUT = STATUSES = ("included", "excluded", "left out")
 GROUP = "group"
+# Why a model has no result for a pattern.
+CANNOT, NOT_COMPARED = "does not do the task", "not compared"
 # The group of the people who have none.
 NO_VALUE = "(no value)"
 

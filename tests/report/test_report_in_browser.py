@@ -149,6 +149,6 @@ def test_each_participant_keeps_their_own_id_and_fit(page, study, awkward):
 
 def test_it_opens_with_the_verdict_and_has_only_tasks_with_data(page, study):
     assert page.locator("h2").first.inner_text() == "Verdict"
-    assert study.tables["verdicts"]["verdict"].tolist() == page.locator(".verdict p").all_inner_texts()[:2]
+    assert study.tables["verdicts"]["verdict"].tolist() == page.locator(".verdict p").all_inner_texts()
     assert "SIMULATED DATA" in page.inner_text("header")
     assert "Six types" not in page.inner_text("body")

@@ -62,7 +62,8 @@ ANALYSIS = TaskAnalysis(
     spell=spell,
     group_aim="each condition’s accuracy in the Animals task",
     about_parameters="This task barely separates the learning parameters of Heit’s models from d, so they are held.",
-    about_rivals="Heit’s four models predict nearly the same in this task, and cannot be told apart.",
+    about_rivals="Heit’s four models predict nearly the same in this task, and cannot be told apart. "
+    "SUSTAIN and the rational model both predict a Structured advantage, so that alone favours neither.",
     telling_condition="exp3-isolating",
     distinct_models=("sustain", "rational"),
     contrasts=[Contrast(name, advantage_pattern(name), *pair) for name, pair in EXPERIMENTS.items()],

@@ -149,6 +149,6 @@ def exhibits(view: TaskView) -> Iterator[Exhibit]:
         yield Exhibit(
             "correlations", "results", "Accuracy on each of Experiment 3’s correlations",
             "Each participant’s correlations are ordered by their own accuracy, so chance alone gives the lines "
-            "some slope. SUSTAIN predicts a further slope in the Isolating condition only.",
+            "some slope. Gureckis and Love (2002) predict from SUSTAIN a further slope in the Isolating condition.",
             lambda: figures.correlations(people),
         )  # fmt: skip

@@ -107,8 +107,8 @@ def correlation_variance(view: TaskView) -> Table | None:
     ]
     note = (
         "The variance of a person’s accuracy over the three correlations, averaged over people. The excess is what "
-        "is left after binomial noise, which the models’ probabilities do not have. SUSTAIN predicts an excess in "
-        "the Isolating condition alone."
+        "is left after binomial noise, which the models’ probabilities do not have. Gureckis and Love (2002) "
+        "predict from SUSTAIN an excess in the Isolating condition alone; another model may show one too."
     )
     sections = list(map(condition_title, rows["condition"]))
     return Table("Variance over Experiment 3’s correlations", columns, note, sections, "correlation_variance")

@@ -7,9 +7,9 @@ from ....experiment.tasks.six_types import SixTypesTask
 from ....stimuli.trial import SIX_TYPES
 from ..classify import tables as classify_tables
 from ..classify.baselines import BASELINES
-from ..task import TaskAnalysis
+from ..task import Pattern, TaskAnalysis
 from . import checks, sentences, tables
-from .measures import FITTED_BLOCKS, SixTypesSummary, spell
+from .measures import FITTED_BLOCKS, ORDER, SixTypesSummary, spell
 
 ANALYSIS = TaskAnalysis(
     task=TASKS[SIX_TYPES],
@@ -22,6 +22,14 @@ ANALYSIS = TaskAnalysis(
         "trials": "the number of trials taken.",
         "errors": "the number of wrong answers.",
         "reached_criterion": "1 if the learning criterion was reached, else 0.",
+    },
+    patterns={
+        ORDER: Pattern(
+            "an order of difficulty among the types",
+            "Pairs",
+            "Order of difficulty: some pairs of types differ in errors, after Holm’s correction. A model’s fitted "
+            "curves must put all of those pairs in the people’s order.",
+        )
     },
     tables={
         "opening": {"mean_error": tables.mean_error},

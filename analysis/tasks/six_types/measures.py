@@ -1,20 +1,26 @@
 """The six types: a classification whose curves have blocks of 16 trials, as the published ones do."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from ....models.arrays import Floats
 from ....models.classification import Classification
 from ....models.encoding import item_codes
+from ....stimuli.published import OBSERVED
 from ....stimuli.structures import SIX_TYPES_ITEMS, SIX_TYPES_LABELS
 from ....stimuli.trial import LABELS
 from ...display.text import clean
+from ...statistics.intervals import ALPHA
+from ...statistics.stacking import Tables
 from ..classify.measures import FITTED_TRIALS, ClassifySummary
-from ..summary import StudySequence
+from ..summary import StudySequence, pattern_rows
 
+ORDER = "order of difficulty"
 BLOCK = 16
 FITTED_BLOCKS = FITTED_TRIALS // BLOCK
 _PASS = len(SIX_TYPES_ITEMS)
@@ -61,6 +67,20 @@ class SixTypesSummary(ClassifySummary):
         """Return shuffled passes."""
         types = sizes.index.unique("condition").tolist()
         return shuffled_passes(types, learners, len(sizes) // len(types), random)
+
+    def patterns(self, tables: Tables, expected: Mapping[str, Floats]) -> list[dict[str, Any]]:
+        """People show an order if some types differ reliably in errors. A right model orders all those alike."""
+        if "problem_tests" not in tables:
+            return []
+        tests = tables["problem_tests"][tables["problem_tests"]["measure"] == "errors"]
+        reliable = tests[tests["p_holm"] < ALPHA]
+        errors = tables["learning_curves"].groupby(["condition", "source"])["error"].sum().unstack()
+        errors = errors[[OBSERVED, *expected]]
+        gaps = errors.loc[reliable["first"]].to_numpy() - errors.loc[reliable["second"]].to_numpy()
+        agreed = pd.DataFrame(gaps * reliable[["difference"]].to_numpy() > 0, columns=errors.columns).sum()
+        agreed[OBSERVED] = len(reliable)
+        margin = ALPHA - tests["p_holm"].min()
+        return pattern_rows(ORDER, "pairs of types", agreed.astype(float), margin, agreed == len(reliable))
 
     def study_sequence(self, couplet: str | None) -> StudySequence:
         """Spell the type as a numeral."""

@@ -35,8 +35,8 @@ def findings(view: TaskView) -> Iterator[Paragraph]:
     models = listed(f"{percent(share)} for {view.name(source)}" for source, share in shares.items())
     yield Paragraph(
         f"The sorts were classified as follows: {counts}. The share of one-dimensional "
-        f"sorts was {estimate(single, 'share', percent)}, against {models}.",
-        ("sort_classes", "sort_published"),
+        f"sorts was {estimate(single, 'share', percent)}, against {models} at their default parameters.",
+        ("sort_classes", "sort_published", "sort_fits"),
     )
 
 
@@ -45,6 +45,7 @@ def exhibits(view: TaskView) -> Iterator[Exhibit]:
     from . import figures
 
     yield Exhibit(
-        "sort_classes", "results", "Classes of sort", "Vertical lines are 95% Wilson intervals.",
+        "sort_classes", "results", "Classes of sort",
+        "Vertical lines are 95% Wilson intervals. The models run at their defaults, unfitted.",
         lambda: figures.sort_classes(view["sort_classes"], view.analysis.titles),
     )  # fmt: skip

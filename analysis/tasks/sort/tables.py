@@ -31,6 +31,18 @@ def sort_classes(view: TaskView) -> Table:
     return Table("Classes of sort", columns, note, source="sort_classes")
 
 
+def fits(view: TaskView) -> Table:
+    """The shares that the verdict rests on."""
+    shares = view.wide("sort_fits", "sort", "share")
+    columns = [words("Sort", map(capitalised, shares.index))]
+    columns += [numbers(view.name(source), share, percent) for source, share in shares.items()]
+    note = (
+        "Only two piles of five count, as the task allows no others. A model’s shares are averaged over its "
+        "parameters, by how well each setting fits these participants."
+    )
+    return Table("Classes of even sort, with the models fitted", columns, note, source="sort_fits")
+
+
 def people(view: TaskView) -> Table:
     """Each person's class of sort."""
     rows = view["sort_by_participant"]
