@@ -26,9 +26,9 @@ def test_the_fixed_tables_have_their_columns_and_every_model(tables):
         source: [0, 4, 8, 12, 16] for source in ["observed", *FIVE]
     }
     choices = tables["forced_choice"]
-    assert len(choices) == 4 * 6
+    assert len(choices) == 4 * 7
     assert choices["bias"].isna().tolist() == (choices["source"] != "observed").tolist()
-    assert tables["comparison"].groupby("task")["rank"].agg(list).tolist() == [[1, 2, 3, 4, 5, 6, 7]] * 2
+    assert tables["comparison"].groupby("task")["rank"].agg(list).tolist() == [[*range(1, 9)], [*range(1, 8)]]
     assert all((table["data"] == "simulated").all() for table in tables.values())
 
 
@@ -138,6 +138,8 @@ def test_both_recruitment_rules_are_fitted_to_the_six_types():
         "observed",
         "sustain",
         "sustain-threshold",
+        "alcove",
+        "rational",
     ]
     assert "tau" in tables["parameters"].query("model == 'sustain-threshold'")["parameter"].tolist()
 
