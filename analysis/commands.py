@@ -18,6 +18,9 @@ app = typer.Typer()
 Out = Annotated[
     Path, typer.Option(metavar="DIR", help="Where to write. Only this command's own files are replaced.")
 ]
+Everything = Annotated[
+    bool, typer.Option("--all", help="Print every table of results, not only the main ones.")
+]
 Seed = Annotated[int, typer.Option(metavar="N", help="The same seed gives the same result.")]
 Study = Annotated[
     Path | None,
@@ -71,27 +74,29 @@ def _settings(study: Path | None) -> Any:
     return as_settings(study) if study else find_settings(Path())
 
 
-def _deliver(kind: str, out: Path, compute: Callable[[], "Result"]) -> None:
+def _deliver(kind: str, out: Path, compute: Callable[[], "Result"], everything: bool = False) -> None:
     """Check the folder before the long part. A closed pipe does not stop the saving, nor a full disk the showing."""
     from .display.terminal import say
-    from .report.output_folder import check_folder
+    from .report.output_folder import ANALYSIS, REPORT_FILE, check_folder
 
     check_folder(out, kind)
     result = compute()
     try:
-        result.show()
+        result.show(everything)
     finally:
         result.save(out)
-    say(f"Wrote {out / 'report.html' if kind == 'analysis' else out}")
+    say(f"Wrote {out / REPORT_FILE if (out / REPORT_FILE).exists() else out}")
+    if kind == ANALYSIS and not everything:
+        say("It explains these tables, and has the rest. --all prints them here.")
 
 
 @app.command()
-def demo(out: Out = Path("demo")) -> None:
+def demo(out: Out = Path("demo"), everything: Everything = False) -> None:
     """Simulate a study of City W and the animals, and analyse it."""
     from .api import analyze
     from .papers.demo import demo_trials
 
-    _deliver("analysis", out, lambda: analyze(demo_trials(out), progress=True))
+    _deliver("analysis", out, lambda: analyze(demo_trials(out), progress=True), everything)
 
 
 @app.command()
@@ -158,6 +163,7 @@ def analyze(
             metavar="COLUMN", help="Compare people by a column of the data or roster. Default: group."
         ),
     ] = None,
+    everything: Everything = False,
 ) -> None:
     """Fit the models, print the tables and write the report."""
     from .pipeline.loading import load
@@ -178,6 +184,7 @@ def analyze(
             seed=seed,
             progress=True,
         ),
+        everything,
     )
 
 

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ..tasks.view import Computed
+from . import summaries
 from .contents import Contents
 from .output import Block, Result
 from .output_folder import ANALYSIS, REPORT_FILE
@@ -17,7 +18,8 @@ if TYPE_CHECKING:
 class Analysis(Computed, Result):
     """Every table of an analysis, and what it was made from.
 
-    `show()` prints the main tables. `save(folder)` writes `report.html`, `tables/`, `figures/` and `manuscript/`.
+    `show()` prints the verdicts and the main tables, and `show(everything=True)` the rest too.
+    `save(folder)` writes `report.html`, `tables/`, `figures/` and `manuscript/`.
 
     Attributes
     ----------
@@ -51,7 +53,10 @@ class Analysis(Computed, Result):
         return draw_all(self._contents.views)
 
     def _blocks(self) -> list[Block]:
-        return self._contents.summary()
+        return summaries.everything(self._contents)
+
+    def _brief(self) -> list[Block]:
+        return summaries.brief(self._contents)
 
     def _documents(self, files: dict[str, bytes]) -> dict[str, bytes]:
         from .manuscript import manuscript_files

@@ -101,17 +101,6 @@ class Contents:
         """What could not be computed."""
         return [clean(without_home(note)) for note in self.analysis.notes]
 
-    def summary(self) -> list[Table | str]:
-        """Return what a terminal shows. It ends with the verdicts, as the end is what stays on the screen."""
-        blocks: list[Table | str] = [*self.warnings]
-        for view in self.views:
-            blocks += self.tables(view, "opening", "results", "models", "between people").values()
-        blocks += [*self.quality.values(), *self.across_tasks.values()]
-        blocks += [f"Note: {clean(note)}" for note in self.analysis.notes]
-        return blocks + [
-            f"{view.titled('Verdict')}. {verdict}" for view in self.views if (verdict := view.verdict)
-        ]
-
 
 def without_home(note: str) -> str:
     """Shorten the absolute paths in a note to their last part, as a report is passed around."""

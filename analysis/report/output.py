@@ -38,6 +38,10 @@ class Result:
         """Return the paragraphs and formatted tables that the terminal and a notebook show."""
         return [from_frame(name, table) for name, table in self.tables.items()]
 
+    def _brief(self) -> list[Block]:
+        """Return the few that a terminal shows unless it is asked for everything."""
+        return self._blocks()
+
     def _documents(self, files: dict[str, bytes]) -> dict[str, bytes]:
         """Return any further files to save, given those of the tables and figures."""
         return {}
@@ -65,11 +69,11 @@ class Result:
             say(f"An earlier file had been edited, so it is kept as {kept}")
         return folder
 
-    def show(self) -> None:
-        """Print the main tables."""
+    def show(self, everything: bool = False) -> None:
+        """Print the main results or, with `everything`, all the tables of results."""
         from .console import print_blocks
 
-        print_blocks(self._blocks())
+        print_blocks(self._blocks() if everything else self._brief())
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} with tables {', '.join(self.tables)}>"

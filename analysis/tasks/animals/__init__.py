@@ -47,7 +47,8 @@ ANALYSIS = TaskAnalysis(
         for name in EXPERIMENTS
     },
     tables={
-        "opening": {"forced_choice": tables.forced_choice},
+        "opening": {"by_condition": tables.by_condition},
+        "details": {"forced_choice": tables.forced_choice},
         "published": {"published": tables.beside_published},
         "results": {
             "tests": tables.choice_tests,

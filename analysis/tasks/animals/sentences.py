@@ -79,7 +79,7 @@ def findings(view: TaskView) -> Iterator[Paragraph]:
             f"In {condition_title(row['condition'])}, {D_PRIME} was {number(row['sensitivity'])} and accuracy was "
             f"{estimate(row, 'accuracy', proportion)}{against_chance}"
         )
-    about = ("animals_forced_choice", "animals_published", "animals_correlation_accuracy", "forced_choice")
+    about = ("animals_by_condition", "animals_published", "animals_correlation_accuracy", "forced_choice")
     yield Paragraph(" ".join(sentences), about)
     compared = [name for name in EXPERIMENTS if advantage_test(name) in tests]
     if advantages := [_advantage(experiment_title(name), tests[advantage_test(name)]) for name in compared]:

@@ -9,6 +9,7 @@ from ...display.table import Column, Table, estimates, interval, intervals, numb
 from ...display.text import (
     MISSING,
     italic,
+    number,
     proportion,
     thousandths,
     whole,
@@ -16,6 +17,12 @@ from ...display.text import (
 from ..view import TaskView
 from .names import (
     condition_title,
+)
+
+_MEASURES = (
+    ("accuracy", "Accuracy", proportion),
+    ("sensitivity", f"Sensitivity, {D_PRIME}", number),
+    ("bias", f"Bias, {italic('c')}", number),
 )
 
 
@@ -37,6 +44,30 @@ def choice_columns(rows: pd.DataFrame) -> list[Column]:
     ]
 
 
+def by_condition(view: TaskView) -> Table:
+    """The main results, with a column for each condition."""
+    sections, sources, cells = [], [], []
+    observed = view.observed("forced_choice").sort_values("condition")
+    for name, heading, spell in _MEASURES:
+        values = view.wide("forced_choice", "source", name, "condition")[observed["condition"]]
+        for source, row in values.dropna(how="all").iterrows():
+            lines = {view.name(source): list(map(spell, row))}
+            if source == OBSERVED:
+                lines |= {ends.header: list(ends.cells) for ends in intervals(observed, name, spell)}
+            sections += [heading] * len(lines)
+            sources += lines
+            cells += lines.values()
+    titles = [condition_title(name) for name in observed["condition"]]
+    columns = [Column(title, column) for title, column in zip(titles, zip(*cells, strict=True), strict=True)]
+    note = (
+        f"{italic('n')} = {', '.join(map(whole, observed['participants']))}. A positive {italic('c')} is a "
+        f"preference for the right, which no model has. The models are fitted to the group’s means. "
+        f"{view.about_intervals}"
+    )
+    columns = [Column("Source", sources, numeric=False), *columns]
+    return Table("Accuracy, sensitivity and bias", columns, note, sections, "forced_choice")
+
+
 def forced_choice(view: TaskView) -> Table:
     """The people and the models in each condition."""
     rows = view["forced_choice"].sort_values("condition", kind="stable")
@@ -51,7 +82,7 @@ def forced_choice(view: TaskView) -> Table:
         f"{view.about_intervals}"
     )
     columns = [words("Source", map(view.name, rows["source"])), *choice_columns(rows)]
-    return Table("Forced-choice accuracy, sensitivity and bias", columns, note, sections, "forced_choice")
+    return Table("Forced choices, with the models’ intervals", columns, note, sections, "forced_choice")
 
 
 def choice_tests(view: TaskView) -> Table | None:
