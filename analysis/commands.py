@@ -1,5 +1,7 @@
 """The commands that run models. Imports are inside them, so that --help is quick."""
 
+import atexit
+import gc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -74,6 +76,12 @@ def _settings(study: Path | None) -> Any:
     return as_settings(study) if study else find_settings(Path())
 
 
+def _collect_garbage_seldom() -> None:
+    """Searching all that the libraries import, and again at the exit, takes a quarter of a pilot's analysis."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+
+
 def _deliver(kind: str, out: Path, compute: Callable[[], "Result"], everything: bool = False) -> None:
     """Check the folder before the long part. A closed pipe does not stop the saving, nor a full disk the showing."""
     from .display.terminal import say
@@ -93,6 +101,7 @@ def _deliver(kind: str, out: Path, compute: Callable[[], "Result"], everything: 
 @app.command()
 def demo(out: Out = Path("demo"), everything: Everything = False) -> None:
     """Simulate a study of City W and the animals, and analyse it."""
+    _collect_garbage_seldom()
     from .api import analyze
     from .papers.demo import demo_trials
 
@@ -166,6 +175,7 @@ def analyze(
     everything: Everything = False,
 ) -> None:
     """Fit the models, print the tables and write the report."""
+    _collect_garbage_seldom()
     from .pipeline.loading import load
 
     trials = load(paths or DEFAULT_PATHS, parse_columns(column))

@@ -20,13 +20,21 @@ def eighty_columns(monkeypatch):
 @pytest.mark.parametrize("name", ["study", "pilot"])
 def test_everything_fits_80_columns(request, capsys, name):
     analysis = request.getfixturevalue(name)
-    analysis.show()
+    analysis.show(everything=True)
     out = capsys.readouterr().out
     assert max(map(cell_len, out.splitlines())) <= 80
     assert re.search(r"Size +Observed .*Bayesian .*operator +Integration +Network +SUSTAIN", out)
-    assert "not modelled" in out
+    assert "Bias, c" in out
     assert f"({analysis.labels['animals'][0]} data)" in out
     assert not re.search(r"\b(nan|None)\b", out)
+
+
+def test_the_brief_output_has_each_verdict_and_says_who_was_excluded(study, capsys):
+    study.show()
+    out = " ".join(capsys.readouterr().out.split())
+    assert all(verdict in out for verdict in study.tables["verdicts"]["verdict"])
+    assert "Excluded: " in out
+    assert "Analysis of variance" not in out
 
 
 def test_users_text_is_not_markup(study, awkward, capsys):
@@ -47,7 +55,7 @@ def test_a_wide_table_is_cut_up_and_loses_no_cell(capsys):
 def test_an_ascii_console_gets_readable_tables(pilot, monkeypatch):
     monkeypatch.setattr(sys, "stdout", out := io.TextIOWrapper(io.BytesIO(), "ascii", write_through=True))
     pilot.show()
-    assert b"d' Est." in out.buffer.getvalue()
+    assert b"Sensitivity, d'" in out.buffer.getvalue()
     assert b"\\" not in out.buffer.getvalue()
 
 
