@@ -1,7 +1,7 @@
 """From an ID to the sessions to run, with every reason to refuse before anything is stored."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -15,19 +15,13 @@ from ..storage.resuming import recover
 from ..storage.sidecar import Sidecar
 from ..tasks import TASKS
 from .allocation import Allocation
+from .places import Stop, last_interruption, successor
+from .refusals import AlreadyUsedError, InterruptedSessionError, ReplacedError, WithdrawnError
 from .roster import ROSTER_FILE, Slot, find_slot
 from .study import Study
 
 SEED_LIMIT = 2**31
 _PILOT = "pilot-"
-
-
-class AlreadyUsedError(CitywError):
-    """The ID has begun these tasks before."""
-
-    def __init__(self, message: str, resumable: bool) -> None:
-        super().__init__(message)
-        self.resumable = resumable
 
 
 @dataclass(frozen=True)
@@ -75,6 +69,8 @@ class Enrolment:
     participant: str
     logs: list[DurableLog]
     resumed: bool
+    # Where a resumed person had got to.
+    stop: Stop | None = None
 
 
 def pilot_id(study: Study, request: Request) -> str:
@@ -98,6 +94,8 @@ def enrol(study: Study, request: Request, participant: str) -> Iterator[Enrolmen
         # The pilot shows what that ID will get, and leaves the ID to its participant.
         participant = _PILOT + participant
     with reserve(study.data, participant):
+        if not request.pilot:
+            _refuse_replaced(study, participant)
         _refuse_confusion(study, participant)
         earlier = _earlier_sessions(study, participant)
         pilot = _is_pilot(request, participant, list(earlier.values()))
@@ -107,7 +105,12 @@ def enrol(study: Study, request: Request, participant: str) -> Iterator[Enrolmen
             raise CitywError(f"{participant} is not in {ROSTER_FILE}: {advice}")
         _refuse_reuse(study, request, participant, earlier)
         logs = _sessions(study, request, participant, slot, earlier, pilot)
-        yield Enrolment(participant, logs, resumed=request.resume)
+        yield Enrolment(
+            participant,
+            logs,
+            resumed=request.resume,
+            stop=_stop(earlier.values()) if request.resume else None,
+        )
 
 
 def _roster_twin(study: Study, participant: str, slot: Slot | None) -> str | None:
@@ -115,9 +118,25 @@ def _roster_twin(study: Study, participant: str, slot: Slot | None) -> str | Non
     return slot.participant if slot else next(twins, None)
 
 
+def _stop(logs: Iterable[DurableLog]) -> Stop:
+    return max(map(Stop.of, logs), key=lambda stop: stop.when)
+
+
+def _refuse_replaced(study: Study, participant: str) -> None:
+    if (holder := successor(study, participant)) is None:
+        return
+    fate = "withdrawn and replaced" if participant in withdrawn(study.data) else "replaced"
+    sessions = _earlier_sessions(study, holder)
+    if all(study.is_complete(holder, task) for log in sessions.values() for task in log.sidecar.plan):
+        advice = ", who has finished: use another ID"
+    else:
+        advice = f". {_stop(sessions.values())}: to go on with them, use --participant {holder} --resume"
+    raise ReplacedError(participant, holder, f"{participant} was {fate} by {holder}{advice}")
+
+
 def _refuse_confusion(study: Study, participant: str) -> None:
     if participant in withdrawn(study.data):
-        raise AlreadyUsedError(f"{participant} was withdrawn: use another ID", resumable=False)
+        raise WithdrawnError(participant, f"{participant} was withdrawn: use another ID")
     for other in sorted(used_ids(study.data) - {participant}):
         if twin_key(other) == twin_key(participant):
             raise CitywError(
@@ -150,18 +169,20 @@ def _refuse_reuse(study: Study, request: Request, participant: str, earlier: dic
     begun = [earlier[task] for task in tasks if task in earlier]
     if len(begun) == len(tasks) and all(log.finished for log in begun):
         raise AlreadyUsedError(
+            participant,
             f"{participant} has already finished {' and '.join(tasks)}, so there is nothing to resume: "
             "use another ID",
-            resumable=False,
         )
     if begun and not request.resume:
-        raise AlreadyUsedError(
-            f"{participant} has already started {begun[-1].design.task}: "
-            "add --resume to go on with the same person, or use another ID",
-            resumable=True,
-        )
+        raise InterruptedSessionError(_stop(begun))
     if request.resume and not (begun or any(tasks[0] in log.sidecar.plan for log in earlier.values())):
-        raise CitywError(f"{participant} has nothing to resume in {study.data}: start without --resume")
+        stop = last_interruption(study)
+        advice = (
+            f"start without --resume, or use the ID that was interrupted. {stop}"
+            if stop
+            else "start without --resume"
+        )
+        raise CitywError(f"{participant} has nothing to resume in {study.data}: {advice}")
 
 
 def _sessions(

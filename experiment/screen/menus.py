@@ -93,17 +93,26 @@ def stop_question(script: Script) -> Menu:
     return _either(script, "quit", script.say("quit"), ("stop", "go_on"), keys)
 
 
+def option(number: str, said: Said, y: float, offered: bool = True, marked: bool = False) -> list[Placed]:
+    """Return a numbered row to click. One that is not offered is greyed out."""
+    box = (
+        Box(1.0, 0.095, CARD, ACCENT, line=0.006)
+        if marked
+        else Box(1.0, 0.095, CARD if offered else None, LINE)
+    )
+    return [
+        Placed(box, 0, y, number if offered else None),
+        Placed(Text(Said(number), 0.034, 0.06, 0.09, ACCENT if offered else LINE, bold=True), -0.45, y),
+        Placed(Text(said, 0.032, 0.82, 0.09, INK if offered else LINE), 0, y),
+    ]
+
+
 def multiple_choice(script: Script, question: Said, options: list[Said], skip_to: int | None = None) -> Menu:
     """Return a question that is answered with an option's number. The next key gives `skip_to`."""
     parts = [Placed(Text(question, 0.038, 1.12, 0.28, page=True), 0, 0.28)]
     numbers = [str(n) for n in range(1, len(options) + 1)]
-    for row, (number, option) in enumerate(zip(numbers, options, strict=True)):
-        y = 0.07 - 0.115 * row
-        parts += [
-            Placed(Box(1.0, 0.095, CARD, LINE), 0, y, number),
-            Placed(Text(Said(number), 0.034, 0.06, 0.09, ACCENT, bold=True), -0.45, y),
-            Placed(Text(option, 0.032, 0.82, 0.09), 0, y),
-        ]
+    for row, (number, said) in enumerate(zip(numbers, options, strict=True)):
+        parts += option(number, said, 0.07 - 0.115 * row)
     parts.append(note(script.say("how_to_choose"), _BUTTON_Y))
     keys = dict(zip(numbers, numbers, strict=True)) | ({script.keys.next: str(skip_to)} if skip_to else {})
     return Menu(Scene(question.source.removeprefix("wording."), parts), keys)

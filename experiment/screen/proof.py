@@ -1,16 +1,18 @@
 """Reading every screen of a study before the window opens, for what would not show or fit."""
 
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from pathlib import Path
 
 from ...stimuli.errors import CitywError
+from ..enrolment.places import Stop
 from ..settings import SETTINGS_FILE, Settings
 from ..storage.ids import LONGEST_ID
 from ..tasks import TASKS, Task
 from ..tasks.kinds import Choose, Rate, Shown, Sort
 from . import choosing, menus
+from .id_screens import IdEntry, UsedIdMenu, confirmation
 from .painter import Painter
-from .reception import USED_ID_ANSWERS, IdEntry, used_id_menu
 from .script import Script
 from .shapes import Photo, Scene, Text
 from .task_screens import TaskScreens
@@ -42,8 +44,11 @@ def _scenes(settings: Settings, tasks: Iterable[str]) -> Iterator[Scene]:
     yield from _pages(script, _PAGES)
     yield from (menus.consent(script, said).scene() for said in script.pages("consent"))
     yield menus.stop_question(script).scene()
-    yield IdEntry(script, [_ID]).scene()
-    yield used_id_menu(script, _ID, _ID, USED_ID_ANSWERS).scene()
+    stop = Stop(_ID, datetime.now(), max(TASKS, key=len), 1000)
+    yield IdEntry(script, [_ID], stop).scene()
+    for state in ("id_used", "id_finished", "id_withdrawn"):
+        yield UsedIdMenu(script, state, "0", _ID, _ID, stop).scene()
+    yield from (confirmation(script, _ID, resumed, stop).scene() for resumed in (stop, None))
     for task in tasks:
         yield from _task_scenes(script, settings, TASKS[task])
 

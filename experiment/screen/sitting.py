@@ -60,10 +60,10 @@ def run(
     if participant is None and request.pilot:
         participant = pilot_id(study, request)
     with ExitStack() as held:
-        enrolment = None if participant is None else held.enter_context(enrol(study, request, participant))
-        stage = held.enter_context(open_stage(study.settings, painter, windowed))
-        enrolment = enrolment or receive(stage, Script(study.settings), study, request, held)
-        conduct(stage, enrolment, tell, typed=participant is None)
+        given = None if participant is None else held.enter_context(enrol(study, request, participant))
+        with open_stage(study.settings, painter, windowed) as stage:
+            enrolment = receive(stage, Script(study.settings), study, request, held, given)
+            conduct(stage, enrolment, tell, typed=enrolment is not given)
 
 
 def conduct(stage: Stage, enrolment: Enrolment, tell: Callable[[str], None], typed: bool = False) -> None:

@@ -1,6 +1,6 @@
 """Reading a person's session back from the disk, in order to resume it."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from ...stimuli.errors import CitywError
@@ -67,13 +67,19 @@ def _answer(log: DurableLog, row: dict[str, str]) -> Answer:
     return Answer(responses[unprotect(row["response"])], *times)
 
 
+def stopped_at(log: DurableLog) -> datetime:
+    """Return the time of a begun session's last row, or of its latest start if it has none."""
+    if not log.rows:
+        return log.sidecar.sittings[-1].started
+    last = log.rows[-1]
+    return log.sidecar.sittings[last["sitting"] - 1].started + timedelta(seconds=last["offset"] or 0)
+
+
 def begin_sitting(log: DurableLog, screen: dict[str, object] | None) -> Sitting:
     """Note in the sidecar that a sitting starts now, and how long after the last row."""
     sitting = Sitting(first_trial=len(log.rows) + 1, screen=screen)
     if log.rows:
-        last = log.rows[-1]
-        stopped = log.sidecar.sittings[last["sitting"] - 1].started + timedelta(seconds=last["offset"] or 0)
-        sitting.gap = round((sitting.started - stopped).total_seconds(), 3)
+        sitting.gap = round((sitting.started - stopped_at(log)).total_seconds(), 3)
     log.sidecar.screen = log.sidecar.screen or screen
     log.sidecar.sittings.append(sitting)
     return sitting

@@ -27,8 +27,8 @@ REACTION = 0.01
 
 
 def key(name, time=0.0):
-    name = {"return": "enter"}.get(name.lower(), name.lower())
-    return Key(time, name, name if len(name) == 1 else "")
+    text = name if len(name) == 1 else ""
+    return Key(time, {"return": "enter"}.get(name.lower(), name.lower()), text)
 
 
 def obliging(screen):

@@ -10,7 +10,8 @@ from fake_window import SHORT, leaving_at, obliging, rows_of, sit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cityw.experiment.enrolment.enrol import AlreadyUsedError, Request, enrol, pilot_id
+from cityw.experiment.enrolment.enrol import Request, enrol, pilot_id
+from cityw.experiment.enrolment.refusals import WithdrawnError
 from cityw.experiment.enrolment.roster import find_slot, make_roster
 from cityw.experiment.enrolment.study import Study
 from cityw.experiment.screen.stage import StoppedError
@@ -153,7 +154,7 @@ def test_a_running_id_and_its_twin_are_refused(study):
 def test_a_withdrawn_id_is_not_used_again(study):
     sit(study, "1")
     withdraw(study.data, "1", session_files(study.data)["1"])
-    with pytest.raises(AlreadyUsedError, match="withdrawn"):
+    with pytest.raises(WithdrawnError, match="withdrawn"):
         sit(study, "1")
 
 

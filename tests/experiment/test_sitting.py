@@ -165,7 +165,7 @@ def test_the_window_asks_for_the_id_and_offers_to_resume_or_replace(tmp_path, ch
     def person(screen):
         if screen == "id":
             window.pending += [Key(window.clock + REACTION, "", c) for c in next(typed)]
-        return ["enter"] if screen == "id" else [choice]
+        return {"id": ["enter"], "id_used": [choice, "space"], "id_confirm": ["space"]}[screen]
 
     window = FakeWindow(person)
     with ExitStack() as held:
@@ -230,9 +230,8 @@ def test_the_id_screen_warns_of_edited_settings(study):
     sit(study, "1")
     edited = SHORT.model_copy(update={"wording": SHORT.wording.model_copy(update={"end": "Thanks"})})
 
-    def person(_):
-        window.pending.append(Key(window.clock + REACTION, "", "2"))
-        return ["enter"]
+    def person(screen):
+        return ["2", "enter"] if screen == "id" else ["space"]
 
     window = FakeWindow(person)
     with ExitStack() as held:
