@@ -102,4 +102,4 @@ def check(
         else:
             typer.echo(f"ok  {subject:10}{found}")
     if failed:
-        raise CitywError(f"this computer is not ready: fix {', '.join(failed)}")
+        raise CitywError(f"not ready to run: fix {', '.join(failed)}")

@@ -125,6 +125,12 @@ class Settings(_TaskSettings):
         DEFAULT_TASKS, min_length=1, description=f"The tasks of one sitting, from: {', '.join(TASKS)}."
     )
     counterbalance: bool = Field(True, description="Vary the order of the tasks; false keeps it as listed.")
+    break_seconds: int = Field(
+        0,
+        ge=0,
+        le=3600,
+        description="A break between tasks that counts down and cannot be skipped. 0 is none.",
+    )
     screen: Screen = Field(default_factory=Screen)
     keys: Keys = Field(default_factory=Keys)
     exclusions: Exclusions = Field(default_factory=Exclusions)

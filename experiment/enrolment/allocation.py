@@ -7,7 +7,8 @@ from random import Random
 from ..storage.ids import replaced_id
 from ..storage.sidecar import Sidecar
 from ..tasks import TASKS
-from .roster import Slot, task_orders
+from .orders import completed, task_orders
+from .roster import Slot
 from .study import Study
 
 
@@ -81,9 +82,8 @@ class Allocation:
 
     def order(self, chosen: dict[str, str | None]) -> list[str]:
         """Return the study's tasks in order, given the person's condition in each."""
-        tasks = self._study.settings.tasks
         if fixed := (self._slot and self._slot.order) or tuple(self._inherited):
-            return [task for task in dict.fromkeys(fixed + tasks) if task in tasks]
+            return completed(fixed, self._study.settings)
         orders = task_orders(self._study.settings)
         everyone = Counter(tuple(plan) for plan in self._plans.values())
         peers = Counter(tuple(plan) for plan in self._plans.values() if plan == chosen)

@@ -21,6 +21,7 @@ from ..files.spreadsheet import read_table
 from ..settings import Settings, task_names
 from ..storage.ids import check_id, replaced_id, twin_key
 from ..tasks import TASKS
+from .orders import spoilers, spoilt, task_orders
 
 ROSTER_FILE = "roster.csv"
 _CONDITION_COLUMNS = {task.section: task.name for task in TASKS.values() if task.has_conditions}
@@ -138,11 +139,6 @@ def _station(text: str) -> str:
     return text
 
 
-def task_orders(settings: Settings) -> list[tuple[str, ...]]:
-    """Return the orders in which a study runs its tasks."""
-    return list(itertools.permutations(settings.tasks)) if settings.counterbalance else [settings.tasks]
-
-
 def make_roster(settings: Settings, participants: int, stations: int, seed: int | None) -> list[Slot]:
     """Assign groups, and conditions within each, in permuted blocks. Each station gets consecutive IDs."""
     random = Random(seed)
@@ -156,6 +152,10 @@ def make_roster(settings: Settings, participants: int, stations: int, seed: int 
     }
     groups = _permuted_blocks(list(settings.groups), random) if settings.groups else itertools.repeat(None)
     orders = task_orders(settings)
+    if problem := spoilt(orders[0], spoilers(settings)):
+        raise CitywError(
+            f"{problem}, which spoils incidental learning: change the order of tasks in the settings"
+        )
     given: dict[str | None, list[tuple[str, ...]]] = defaultdict(list)
     within: dict[tuple[str | None, ...], list[tuple[str, ...]]] = defaultdict(list)
     slots: list[Slot] = []

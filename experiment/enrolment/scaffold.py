@@ -14,6 +14,7 @@ from tomlkit.items import Table
 
 from ...stimuli.errors import CitywError
 from ..settings import SETTINGS_FILE, Settings, find_settings, settings_file, task_names
+from .duration import session_length
 from .roster import ROSTER_FILE, find_roster, make_roster, write_roster
 from .study import DATA_FOLDER
 
@@ -88,6 +89,7 @@ def make_study(
         yield f"Wrote {folder / ROSTER_FILE} with {participants} IDs"
     for launcher in write_launchers(folder):
         yield f"Wrote {launcher}"
+    yield f"A session takes {session_length(settings)}."
 
 
 def write_launchers(study: Path) -> list[Path]:

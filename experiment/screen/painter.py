@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from importlib.util import find_spec
 from io import BytesIO
@@ -53,6 +54,7 @@ class Painter:
 
     def __init__(self, font: str, folder: Path = Path()) -> None:
         self._folder = folder
+        self._shrinks: dict[Text, float] = {}
         fonts = bundled_fonts()
         self._regular = Path(font) if font else fonts / "NotoSans-Regular.ttf"
         self._bold = Path(font) if font else fonts / "NotoSans-Bold.ttf"
@@ -105,20 +107,31 @@ class Painter:
 
     def _lines(self, text: Text) -> list[_Line]:
         """Break words into lines, in smaller type if that makes them fit."""
+        pages = [replace(text, said=said, sized_with=()) for said in text.sized_with] or [text]
+        return self._broken(text, min(map(self._shrink, pages)))
+
+    def _shrink(self, text: Text) -> float:
+        if text not in self._shrinks:
+            heights = (
+                (shrink, sum(line.height for line in self._broken(text, shrink))) for shrink in _SHRINKS
+            )
+            self._shrinks[text] = next(
+                (shrink for shrink, height in heights if height <= text.height), _SHRINKS[-1]
+            )
+        return self._shrinks[text]
+
+    def _broken(self, text: Text, shrink: float) -> list[_Line]:
         paragraphs = re.split(r"\n\s*\n", text.said.text)
-        for shrink in _SHRINKS:
-            lines: list[_Line] = []
-            for number, paragraph in enumerate(paragraphs):
-                heading = text.page and number == 0 and len(paragraphs) > 1 and len(paragraph) < 80
-                size = text.size * shrink * (_HEADING if heading else 1)
-                bold = text.bold or heading
-                if number:
-                    lines.append(_Line("", size, bold, size * _PARAGRAPH_GAP))
-                for typed in paragraph.split("\n"):
-                    wrapped = _wrap(typed, self._face(size, bold), text.width * _LAYOUT_PIXELS)
-                    lines += [_Line(words, size, bold, size * _LEADING) for words in wrapped]
-            if sum(line.height for line in lines) <= text.height:
-                break
+        lines: list[_Line] = []
+        for number, paragraph in enumerate(paragraphs):
+            heading = text.page and number == 0 and len(paragraphs) > 1 and len(paragraph) < 80
+            size = text.size * shrink * (_HEADING if heading else 1)
+            bold = text.bold or heading
+            if number:
+                lines.append(_Line("", size, bold, size * _PARAGRAPH_GAP))
+            for typed in paragraph.split("\n"):
+                wrapped = _wrap(typed, self._face(size, bold), text.width * _LAYOUT_PIXELS)
+                lines += [_Line(words, size, bold, size * _LEADING) for words in wrapped]
         return lines
 
     def _paint_text(self, text: Text, scale: int) -> Image.Image:

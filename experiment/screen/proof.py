@@ -11,8 +11,10 @@ from ..storage.ids import LONGEST_ID
 from ..tasks import TASKS, Task
 from ..tasks.kinds import Choose, Rate, Shown, Sort
 from . import choosing, menus
+from .consent import consent_pages
 from .id_screens import IdEntry, UsedIdMenu, confirmation
 from .painter import Painter
+from .rest import countdown
 from .script import Script
 from .shapes import Photo, Scene, Text
 from .task_screens import TaskScreens
@@ -42,7 +44,8 @@ def proofread(settings: Settings, tasks: Iterable[str], folder: Path = Path()) -
 def _scenes(settings: Settings, tasks: Iterable[str]) -> Iterator[Scene]:
     script = Script(settings, pilot=True)
     yield from _pages(script, _PAGES)
-    yield from (menus.consent(script, said).scene() for said in script.pages("consent"))
+    yield from (page.scene() for page in consent_pages(script))
+    yield countdown(script, settings.break_seconds).scene()
     yield menus.stop_question(script).scene()
     stop = Stop(_ID, datetime.now(), max(TASKS, key=len), 1000)
     yield IdEntry(script, [_ID], stop).scene()

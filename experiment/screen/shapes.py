@@ -30,6 +30,8 @@ class Text:
     colour: str = INK
     bold: bool = False
     page: bool = False
+    # The pages of the same document. All get the largest type in which each fits.
+    sized_with: tuple[Said, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,12 @@ from ..enrolment.study import Study
 from ..settings import Settings
 from ..tasks import TASKS
 from . import menus
+from .consent import consents
 from .painter import Painter
 from .person import Person, read
 from .proof import proofread
 from .reception import receive
+from .rest import take_break
 from .script import Script
 from .stage import Stage, StoppedError
 
@@ -73,13 +75,14 @@ def conduct(stage: Stage, enrolment: Enrolment, tell: Callable[[str], None], typ
     try:
         if enrolment.resumed:
             read(stage, script, "resumed")
-        elif not _consents(stage, script):
+        elif not consents(stage, script):
             tell(f"{enrolment.participant} declined. Nothing was stored, and the ID is still free.")
             with suppress(StoppedError):
                 read(stage, script, "declined")
             return
         for log in logs:
             if log is not logs[0]:
+                take_break(stage, script, log.sidecar.settings.break_seconds)
                 plan = list(log.sidecar.plan)
                 read(stage, script, "next_task", part=plan.index(log.design.task) + 1, parts=len(plan))
             log.sidecar.consented = bool(script.wording.consent) or None
@@ -98,10 +101,3 @@ def conduct(stage: Stage, enrolment: Enrolment, tell: Callable[[str], None], typ
             read(stage, script, f"{TASKS[task].section}.debrief")
         read(stage, script, "debrief")
         read(stage, script, "end")
-
-
-def _consents(stage: Stage, script: Script) -> bool:
-    pages = script.pages("consent")
-    for said in pages[:-1]:
-        stage.ask(menus.page(script, said))
-    return not pages or stage.ask(menus.consent(script, pages[-1])).value == "agree"

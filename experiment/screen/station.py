@@ -6,10 +6,10 @@ import time
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 from ...stimuli.assignment import ATTRIBUTES
 from ...stimuli.errors import CitywError
+from ..enrolment.readiness import Finding, review
 from ..enrolment.study import Study
 from ..files import durable
 from ..settings import Settings
@@ -30,23 +30,10 @@ _EXPOSURE, _GAP = 0.3, 0.1
 _PATIENCE = 15
 
 
-class Finding(NamedTuple):
-    """What was found, and what to do about it if anything."""
-
-    subject: str
-    found: str
-    fix: str = ""
-
-
 def examine(study: Study, window: bool, windowed: bool) -> Iterator[Finding]:
-    """Test the texts, the disk and, with `window`, the screen and the keys."""
+    """Test the study, the texts, the disk and, with `window`, the screen and the keys."""
     settings = study.settings
-    yield Finding("settings", f"tasks: {', '.join(settings.tasks)}")
-    if settings.groups:
-        yield Finding("groups", ", ".join(settings.groups))
-    yield Finding(
-        "roster", f"{len(study.roster)} IDs" if study.roster else "none: the data folder is balanced"
-    )
+    yield from review(study)
     painter = proofread(settings, settings.tasks, study.folder)
     yield Finding("fonts", "every text fits, and the font has every letter")
     yield _disk(study.data)

@@ -1,6 +1,6 @@
 """Reading a person's session back from the disk, in order to resume it."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from ...stimuli.errors import CitywError
@@ -69,6 +69,9 @@ def _answer(log: DurableLog, row: dict[str, str]) -> Answer:
 
 def stopped_at(log: DurableLog) -> datetime:
     """Return the time of a begun session's last row, or of its latest start if it has none."""
+    if not log.sidecar.sittings:
+        # An export has no dates.
+        return datetime.fromtimestamp(log.path.with_suffix(".json").stat().st_mtime, UTC)
     if not log.rows:
         return log.sidecar.sittings[-1].started
     last = log.rows[-1]

@@ -112,6 +112,7 @@ class AnimalsTask(Task):
     conditions = _CONDITIONS
     pilot_limits = {"passes": 2, "pairs": 12, "exposure": 0.3, "gap": 0.05}
     practice_follows_page = True
+    is_incidental = True
 
     def find_condition(self, name: str) -> str:
         """Any sets of roles are a condition."""

@@ -98,6 +98,8 @@ class Task(ABC):
     pilot_limits: Mapping[str, float] = {}
     # Whether all its trials are one sort: a single answer, saved as a row for each item.
     is_sort = False
+    # Whether people must meet its creatures with no idea that there is something to learn.
+    is_incidental = False
     # Whether the practice waits for the page before the first test block, as that page explains it.
     practice_follows_page = False
 

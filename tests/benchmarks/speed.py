@@ -44,6 +44,14 @@ def seconds(work):
     return time.perf_counter() - start
 
 
+def ready(scratch):
+    """Return a study that `check` passes."""
+    study = scratch / "ready"
+    study.mkdir(exist_ok=True)
+    (study / "settings.toml").write_text('wording.consent = "Do you agree?"')
+    return study
+
+
 def command(*words, **environment):
     """Return a command's time and, in MB, the peak memory of its largest process."""
     environment = {**os.environ, **environment, "PYTHONDONTWRITEBYTECODE": ""}
@@ -151,7 +159,7 @@ def cases(scratch):
     yield "`export`, 42 + 96 people", lambda: command("export", folder("study", 42, 96), *out())
     yield "`export`, 420 + 960 people", lambda: command("export", folder("large", 420, 960), *out())
     yield "`init`", lambda: command("init", scratch / "new")
-    yield "`check --no-window`", lambda: command("check", "--no-window", "--study", scratch / "new")
+    yield "`check --no-window`", lambda: command("check", "--no-window", "--study", ready(scratch))
     yield "`withdraw`", lambda: command("withdraw", "sim001", "--yes", "--data", folder("lab", 84, 84))
     for count in (42, 420):
         words = (

@@ -50,7 +50,7 @@ def test_run_and_check_warn_until_someone_has_run_with_the_change(mended, monkey
     monkeypatch.setattr(sitting, "run", lambda *_: print("window"))
     said = cityw("run", "--study", mended).output
     assert said.index(SETTING) < said.index("window")
-    assert SETTING in cityw("check", "--no-window", "--study", mended).output
+    assert SETTING in CliRunner().invoke(app, ["check", "--no-window", "--study", str(mended)]).output
     write_session(mended / "data", "P1", seed=2, sittings=on_day(2))
     assert "Warning" not in cityw("run", "--study", mended).output
 

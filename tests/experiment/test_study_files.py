@@ -253,7 +253,7 @@ def test_check_says_what_to_fix(tmp_path):
     result = CliRunner().invoke(app, ["check", "--study", str(tmp_path), "--no-window"])
     assert "ok  fonts" in result.output
     assert "FIX disk" in result.output
-    assert "fix disk" in str(result.exception)
+    assert "fix consent, disk" in str(result.exception)
 
 
 def test_withdraw_asks_and_removes_only_that_person(tmp_path):

@@ -5,7 +5,7 @@ import signal
 from itertools import cycle
 
 import pytest
-from fake_window import rows_of, sequence_of, sit
+from fake_window import leaving_at, rows_of, sequence_of, sit
 from kills import confirmed
 from PIL import Image
 from real_window import WATCHED, Run, missing_tools, x_server
@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 from cityw import load, status
 from cityw.__main__ import app
 from cityw.experiment.enrolment.study import Study
+from cityw.experiment.screen.stage import StoppedError
 from cityw.experiment.tasks import TASKS
 
 pytestmark = pytest.mark.skipif(
@@ -195,6 +196,30 @@ def test_a_study_with_two_groups_survives_a_kill(cityw, tmp_path):
     assert studied.to_numpy().tolist() == [["1", "fast", 0.1], ["2", "slow", 0.3]]
     assert trials.groupby("participant")["sitting"].max().tolist() == [2, 1]
     assert status(tmp_path).notes == ()
+
+
+def test_a_killed_replacement_is_resumed_though_the_dropouts_id_is_typed(cityw, tmp_path):
+    settings = TINY.replace(', "animals", "sort", "six-types"', "")
+    (tmp_path / "settings.toml").write_text(settings)
+    with pytest.raises(StoppedError):
+        sit(Study.open(tmp_path), "P003", leaving_at("rating", 2))
+    dropouts = {path: path.read_bytes() for path in (tmp_path / "data").glob("P003_*")}
+    for answer in ("2", "1"):
+        with cityw(settings, "run") as run:
+            assert next(run) == "id"
+            run.xdotool("type", "P003\r")
+            assert next(run) == "id_used"
+            run.xdotool("type", "P012\r")
+            run.press("space", answer, "space")
+            assert next(run) == "id_confirm"
+            run.click("start")
+            if answer == "2":
+                run.go_to("description")
+                run.process.kill()
+            else:
+                assert run.finish() == 0, run.output
+    assert {path: path.read_bytes() for path in dropouts} == dropouts
+    assert {row["sitting"] for row in rows_of(tmp_path / "data" / "P003-R1_city-w.csv")} == {"1", "2"}
 
 
 def test_the_sort_by_dragging_and_the_six_types_by_keys_and_clicks(cityw, tmp_path):
