@@ -7,13 +7,11 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from ..stimuli.trial import CLASSIFY, HIDDEN, SIX_TYPES, STUDY
+from ..stimuli.trial import HIDDEN, STUDY
 from .arrays import Floats, Integers, Values
 from .base import Model, Responder
 from .compiled import kernel
 from .encoded import NONE, Columns, Encoded, grouped, values_at
-
-WITH_FEEDBACK = (SIX_TYPES, CLASSIFY)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ import numpy as np
 from ..stimuli.errors import CitywError
 from .arrays import Booleans, Floats, Values
 from .base import Model, Responder, Use
-from .classification import WITH_FEEDBACK, Classification
+from .by_task import by_task
+from .classification import Classification
 from .encoded import take
 from .softmax import choice
 
@@ -64,7 +65,7 @@ class Classifier(Model):
     def uses(self) -> Mapping[str, Use]:
         """Free every parameter."""
         defaults = {parameter.name: parameter.default for parameter in self.parameters}
-        return dict.fromkeys(WITH_FEEDBACK, Use(defaults, free=tuple(defaults)))
+        return by_task(classification=Use(defaults, free=tuple(defaults)))
 
     def learn(self, data: Classification, values: Values) -> Responder:
         """Turn the strengths into the probability of the asked category."""

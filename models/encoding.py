@@ -11,8 +11,9 @@ import numpy as np
 
 from ..stimuli.couplets import feature_codes
 from ..stimuli.structures import ROLES, SORT_ITEMS
-from ..stimuli.trial import ANIMALS, CITY_W, CLASSIFY, LETTERS, SIDES, SIX_TYPES, STUDY, Trial
+from ..stimuli.trial import LETTERS, SIDES, STUDY, Trial
 from .arrays import Booleans, Floats, Integers
+from .by_task import by_task
 from .classification import Classification, encode_problems
 from .encoded import Columns, Encoded, grouped, values_at
 from .history import UNSEEN, History
@@ -146,12 +147,9 @@ def one_hot(items: Integers) -> Floats:
     return (items[..., None] == np.arange(len(LETTERS))).reshape(*items.shape[:-1], -1).astype(float)  # type: ignore[no-any-return]
 
 
-_ENCODERS: dict[str, Callable[[Columns, Integers, int], Encoded]] = {
-    CITY_W: _city_w,
-    ANIMALS: _animals,
-    SIX_TYPES: encode_problems,
-    CLASSIFY: encode_problems,
-}
+_ENCODERS: dict[str, Callable[[Columns, Integers, int], Encoded]] = by_task(
+    city_w=_city_w, animals=_animals, classification=encode_problems
+)
 
 
 def encode(task: str, columns: Columns) -> Encoded:

@@ -6,9 +6,9 @@ from typing import ClassVar
 import numpy as np
 
 from ..stimuli.structures import ROLES
-from ..stimuli.trial import ANIMALS, CITY_W
 from .arrays import Floats, Values
 from .base import Model, Parameter, Responder, Use
+from .by_task import by_task
 from .encoding import Animals, CityW, one_hot
 from .vector_math import logistic
 
@@ -28,10 +28,10 @@ class Estimator(Model):
         """Free every parameter in City W. The animals barely separate the others from d, so hold them."""
         defaults = {parameter.name: parameter.default for parameter in self.parameters}
         learning = {name: value for name, value in defaults.items() if name != "q"}
-        return {
-            CITY_W: Use(defaults, free=tuple(defaults), late=tuple(defaults)),
-            ANIMALS: Use(learning | {"d": self.consistency}, free=("d",), late=("d",)),
-        }
+        return by_task(
+            city_w=Use(defaults, free=tuple(defaults), late=tuple(defaults)),
+            animals=Use(learning | {"d": self.consistency}, free=("d",), late=("d",)),
+        )
 
     def parameter(self, name: str) -> Parameter:
         """Add the animals' decision parameter to the model's own."""

@@ -5,20 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from ..stimuli.trial import ANIMALS, CITY_W, CLASSIFY, SIX_TYPES, SORT
 from .arrays import Floats
 from .base import Parameter
+from .by_task import by_task
 
 OFFSET = Parameter("offset", 0.0, -0.5, 0.5)
 NOISE = Parameter("noise", 0.2, 0.0, 5.0, knee=0.01)
 LAPSE = Parameter("lapse", 0.0, 0.0, 0.5)
-RESPONSE_PARAMETERS = {
-    CITY_W: (OFFSET, NOISE),
-    ANIMALS: (LAPSE,),
-    SORT: (),
-    SIX_TYPES: (LAPSE,),
-    CLASSIFY: (LAPSE,),
-}
+RESPONSE_PARAMETERS: dict[str, tuple[Parameter, ...]] = by_task(
+    city_w=(OFFSET, NOISE), animals=(LAPSE,), sorting=(), classification=(LAPSE,)
+)
 
 
 def is_rated(task: str) -> bool:

@@ -91,7 +91,12 @@ def _counts(name: str, given: ArrayLike | None, highest: Integers) -> Integers:
 
 
 def _codes(name: str, given: ArrayLike, shape: str) -> Integers:
-    codes: Any = np.asarray(given)
+    try:
+        codes: Any = np.asarray(given)
+    except ValueError:
+        raise CitywError(
+            f"{name} must be shaped {shape}, but its rows differ in length: pad them with -1"
+        ) from None
     if codes.ndim != shape.count(",") + 1 or not codes.size or codes.dtype.kind not in "iub":
         raise CitywError(f"{name} must be integers shaped {shape}, not {codes.dtype} shaped {codes.shape}")
     if codes.shape[0] * codes.shape[1] > MOST_TRIALS:

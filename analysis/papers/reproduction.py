@@ -102,8 +102,8 @@ def reproduce(
     Examples
     --------
     >>> table = reproduce(parameters={"integration": {"s": 0.5}}).tables["reproduction"]
-    >>> table.query("measure == 'integration: sensitivity at 16'")["agrees"].item()
-    False
+    >>> table.query("measure == 'integration: sensitivity at 16'")["agrees"].tolist()
+    [False]
     """
     changes = {}
     for given, values in (parameters or {}).items():

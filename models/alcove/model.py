@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 from ...stimuli.errors import CitywError
 from ..arrays import Floats, Values
 from ..base import Model, Parameter, Responder, Use
-from ..classification import WITH_FEEDBACK, Classification
+from ..by_task import by_task
+from ..classification import Classification
 from ..softmax import choice
 from ..tracing import Choices, choices, given_values, sequences
 from .kernel import run
@@ -31,7 +32,7 @@ class Alcove(Model):
 
     def uses(self) -> Mapping[str, Use]:
         """All four parameters are free."""
-        return dict.fromkeys(WITH_FEEDBACK, Use(DEFAULTS, tuple(DEFAULTS), ("phi",)))
+        return by_task(classification=Use(DEFAULTS, tuple(DEFAULTS), ("phi",)))
 
     def learn(self, data: Classification, values: Values) -> Responder:
         """Run the trial loop once. It does not depend on phi."""

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...stimuli.errors import CitywError
 from ...stimuli.structures import SORT_ITEMS
-from ...stimuli.trial import ANIMALS, LETTERS, SORT
+from ...stimuli.trial import LETTERS
 from ..arrays import Integers, Values
 from ..base import Model, Parameter, Responder, Use
-from ..classification import WITH_FEEDBACK, Classification
+from ..by_task import by_task
+from ..classification import Classification
 from ..encoding import Animals, sort_passes
 from ..softmax import choice
 from ..tracing import Choices, choices, given_values, sequences
@@ -21,6 +23,8 @@ SUPERVISED = {"coupling": 0.31, "feature_prior": 0.492, "label_prior": 0.0038, "
 # Fitted to the four accuracies of Billman & Knutson (1996).
 UNSUPERVISED = {"coupling": 0.3, "feature_prior": 0.3, "d": 0.41}
 SORTING = {"coupling": 0.5, "feature_prior": 1.0}
+# A probability multiplies those of all the attributes, and floats end near 2 to the power of -1022.
+_MOST_BITS = 900
 
 
 class Rational(Model):
@@ -38,11 +42,11 @@ class Rational(Model):
 
     def uses(self) -> Mapping[str, Use]:
         """Without feedback there is no label."""
-        return {
-            ANIMALS: Use(UNSUPERVISED, tuple(UNSUPERVISED), ("d",), personal=("d",)),
-            SORT: Use(SORTING),
-            **dict.fromkeys(WITH_FEEDBACK, Use(SUPERVISED, tuple(SUPERVISED), ("gamma",))),
-        }
+        return by_task(
+            animals=Use(UNSUPERVISED, tuple(UNSUPERVISED), ("d",), personal=("d",)),
+            sorting=Use(SORTING),
+            classification=Use(SUPERVISED, tuple(SUPERVISED), ("gamma",)),
+        )
 
     def learn(self, data: Animals | Classification, values: Values) -> Responder:
         """Run the trial loop once. It does not depend on gamma or d."""
@@ -113,6 +117,11 @@ def trace(
     [[0, 1, 0]]
     """
     data = sequences(items, labels, categories, levels)
+    if np.log2(data.values).sum() > _MOST_BITS:
+        raise CitywError(
+            f"items has too many attributes for the rational model: the limit is {_MOST_BITS} with two values, "
+            "and fewer with more"
+        )
     given = {"coupling": coupling, "feature_prior": feature_prior, "label_prior": label_prior, "gamma": gamma}
     values = given_values(Rational(), SUPERVISED, **given)
     record = run(data, values, winners=True)

@@ -7,10 +7,10 @@ import numpy as np
 
 from ...stimuli.errors import CitywError, choose
 from ...stimuli.structures import SORT_ITEMS
-from ...stimuli.trial import ANIMALS, CITY_W, SORT
 from ..arrays import Integers, Values
 from ..base import Model, Parameter, Responder, Use
-from ..classification import WITH_FEEDBACK, Classification
+from ..by_task import WITH_FEEDBACK, by_task
+from ..classification import Classification
 from ..encoding import PROBE, Animals, CityW, item_codes, sort_passes
 from ..softmax import choice
 from .kernel import Record
@@ -41,14 +41,14 @@ class Sustain(Model):
 
     def uses(self) -> Mapping[str, Use]:
         """City W has no published values: its defaults come from a fit to Heit's Table 2."""
-        return {
-            CITY_W: Use(
+        return by_task(
+            city_w=Use(
                 UNSUPERVISED | {"d": 1.12, "eta": 0.159, "prior": 0.81}, ("d", "eta", "prior"), ("d", "prior")
             ),
-            ANIMALS: Use(UNSUPERVISED, tuple(UNSUPERVISED), ("d",), personal=("d",)),
-            SORT: Use(UNSUPERVISED),
-            **dict.fromkeys(WITH_FEEDBACK, Use(SUPERVISED, tuple(SUPERVISED), ("d",))),
-        }
+            animals=Use(UNSUPERVISED, tuple(UNSUPERVISED), ("d",), personal=("d",)),
+            sorting=Use(UNSUPERVISED),
+            classification=Use(SUPERVISED, tuple(SUPERVISED), ("d",)),
+        )
 
     def with_options(self, options: dict[str, Any], tasks: list[str]) -> Model:
         """`recruitment` picks the rule where there is feedback."""
@@ -89,7 +89,7 @@ class ThresholdSustain(Sustain):
 
     def uses(self) -> Mapping[str, Use]:
         """Only classification differs."""
-        return {**super().uses(), **dict.fromkeys(WITH_FEEDBACK, Use(UNIFIED, tuple(UNIFIED), ("d",)))}
+        return {**super().uses(), **by_task(classification=Use(UNIFIED, tuple(UNIFIED), ("d",)))}
 
 
 def classify(data: Classification, values: Mapping[str, Any], by_error: bool, **options: Any) -> Record:

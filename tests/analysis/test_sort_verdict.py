@@ -80,3 +80,12 @@ def test_patterns_across_tasks_say_why_a_model_has_no_result():
     assert results["one-dimensional sorts"][["observed", "sustain"]].tolist() == ["shown", "right"]
     assert results["one-dimensional sorts", "bayesian"] == "does not do the task"
     assert results["conservatism", "rational"] == "does not do the task"
+
+
+def test_sorts_with_one_pile_load_from_files_and_count_as_uneven(tmp_path):
+    cityw.simulate("sort", "rational", 12, seed=1, data=tmp_path)
+    trials = cityw.load(tmp_path)
+    one_pile = trials.groupby("participant")["response"].nunique() == 1
+    sorts = cityw.analyze(trials).tables["sort_by_participant"].set_index("participant")["sort"]
+    assert len(sorts) == 12
+    assert set(sorts[one_pile]) == {"uneven"}

@@ -118,3 +118,16 @@ def test_a_users_classifier_matches_a_plain_loop_over_earlier_trials(shape):
 def test_a_slip_in_a_users_classifier_is_named(strengths, cause):
     with pytest.raises(cityw.CitywError, match=cause):
         cityw.simulate("classify", type("Slip", (Exemplar,), {"strengths": strengths}), 1)
+
+
+@pytest.mark.parametrize("model", [sustain, alcove, rational])
+def test_sequences_of_unequal_length_are_refused(model):
+    with pytest.raises(cityw.CitywError, match="differ in length"):
+        model.trace([[[0], [1]], [[0]]], [[0, 1], [0]])
+
+
+def test_the_rational_model_refuses_items_whose_probability_would_round_to_zero():
+    # With no clusters yet, both categories are equally likely.
+    assert rational.trace(np.zeros((1, 1, 900), int), [[0]]).p_correct.item() == pytest.approx(0.5)
+    with pytest.raises(cityw.CitywError, match="too many attributes"):
+        rational.trace(np.zeros((1, 1, 400), int), [[0]], levels=9)
