@@ -63,7 +63,10 @@ class ModelComparison:
                 name: summary.expected(model, theirs[name], included) for name, model in compared.items()
             }
             parts[group] = self._group_tables(summary, theirs, expected, ranking, part(step, 0.4))
-            residuals[group] = {name: summary.residuals(expected[name]) for name in compared}
+            residuals[group] = {
+                name: (summary.residuals(expected[name]), summary.least_errors(expected[name]))
+                for name in compared
+            }
 
         tables = by_group(parts) | self._people_tables(evidence)
         tables["absolute_fit"] = by_model(
@@ -171,11 +174,13 @@ def _stacked(by_table: Mapping[str, Mapping[str, pd.DataFrame]]) -> Tables:
     return {name: table for name, parts in by_table.items() if len(table := by_model(parts))}
 
 
-def _misfits(residuals: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+def _misfits(groups: Mapping[str, tuple[pd.DataFrame, dict[str, float]]]) -> pd.DataFrame:
     """Test all the groups' measures as one family, so that more groups do not make more false misfits."""
-    if EVERYONE in residuals:
-        return misfits(residuals[EVERYONE])
-    table = misfits(pd.concat(residuals, axis=1))
+    residuals = {group: table for group, (table, _) in groups.items()}
+    least = {group: pd.Series(errors, dtype=float) for group, (_, errors) in groups.items()}
+    if EVERYONE in groups:
+        return misfits(residuals[EVERYONE], least[EVERYONE])
+    table = misfits(pd.concat(residuals, axis=1), pd.concat(least))
     table.insert(0, GROUP, [group for group, _ in table["measure"]])
     return table.assign(measure=[measure for _, measure in table["measure"]])
 

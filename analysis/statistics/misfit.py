@@ -13,9 +13,11 @@ from .intervals import ALPHA, FEWEST_TO_RESAMPLE, mean_of, wilson, with_interval
 NEGLIGIBLE = 0.02
 
 
-def misfits(residuals: pd.DataFrame) -> pd.DataFrame:
+def misfits(residuals: pd.DataFrame, least_errors: "pd.Series[float]") -> pd.DataFrame:
     """Test each column of people's residuals against 0, with Bonferroni's correction for their number."""
     mean, people = mean_of(residuals.to_numpy(float)), residuals.count().to_numpy()
+    least = least_errors.reindex(residuals.columns, fill_value=0).to_numpy(float)
+    mean = mean._replace(error=np.maximum(mean.error, least))
     p = np.where(people >= FEWEST_TO_RESAMPLE, mean.test()["p"], np.nan)
     columns = {"measure": list(residuals), "participants": people} | mean.columns("residual")
     return _judged(pd.DataFrame(columns), p)

@@ -60,6 +60,10 @@ class Summary:
         """Return each person's measures less a model's, given its expected response on every trial."""
         raise NotImplementedError
 
+    def least_errors(self, expected: Floats) -> dict[str, float]:
+        """Return the least standard error of those `residuals` whose spread among people can be 0 by chance."""
+        return {}
+
     def answers(self, ranking: Ranking) -> list[str]:
         """Return what the ranking says on the questions that the task was designed to ask."""
         return []

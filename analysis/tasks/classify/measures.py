@@ -21,7 +21,7 @@ from ...statistics.stacking import Tables, stack
 from ..sample import Sample
 from ..summary import StudySequence, Summary, cell_sums
 from .orders import reshuffled
-from .problems import RUN, problem_means, problem_tests, transfer_residuals, transfer_table
+from .problems import RUN, problem_means, problem_tests, transfer_errors, transfer_residuals, transfer_table
 
 # Curves are fitted this far, as those that SUSTAIN's authors fitted end here.
 FITTED_TRIALS = 256
@@ -153,6 +153,10 @@ class ClassifySummary(Summary):
                 )
         columns |= transfer_residuals(self.tests, self.data.structures, expected)
         return pd.DataFrame(columns).dropna(axis=1, how="all")
+
+    def least_errors(self, expected: Floats) -> dict[str, float]:
+        """Return those of the transfer choices, in which everyone may well do the same."""
+        return transfer_errors(self.tests, self.data.structures, expected)
 
     def study_sequence(self, couplet: str | None) -> StudySequence:
         """Return the first problem's items with their feedback."""

@@ -23,6 +23,7 @@ from ...statistics.intervals import (
 
 # One person's go at one problem.
 RUN = ["person", "condition"]
+_SHARE = "share of {category} choices for {item} in {condition}"
 
 
 def problem_means(runs: pd.DataFrame) -> pd.DataFrame:
@@ -109,8 +110,21 @@ def transfer_residuals(
     """Return each person's share of each choice less a model's. The last category follows from the others."""
     last = {structure.name: structure.categories[-1] for structure in structures}
     return {
-        "share of {category} choices for {item} in {condition}".format(**keys): people[OBSERVED]
-        - people["model"]
+        _SHARE.format(**keys): people[OBSERVED] - people["model"]
         for keys, people in _choices(tests, structures, {"model": expected})
         if keys["category"] != last[keys["condition"]]
+    }
+
+
+def transfer_errors(
+    tests: pd.DataFrame, structures: Sequence[Structure], expected: Floats
+) -> dict[str, float]:
+    """Return the standard error that each mean share would have if the model were true."""
+    answered = tests.dropna(subset="response")
+    repeats = answered.groupby([*RUN, "item"])["response"].transform("size").to_numpy(float)
+    variances = expected * (1 - expected)
+    variances[answered.index] /= repeats[:, None]
+    return {
+        _SHARE.format(**keys): float(np.sqrt(people["variance"].sum()) / len(people))
+        for keys, people in _choices(tests, structures, {"variance": variances})
     }
