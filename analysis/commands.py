@@ -200,7 +200,7 @@ def analyze(
 
 @app.command()
 def reproduce(out: Out = Path("reproduction"), seed: Seed = 0) -> None:
-    """Compute the two papers' results beside the published ones, and run SUSTAIN's rivals."""
+    """Compute the two papers' results, and run SUSTAIN's rivals."""
     from .papers.reproduction import reproduce
 
     _deliver("reproduce", out, partial(reproduce, seed=seed, progress=True))

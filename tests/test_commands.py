@@ -41,7 +41,8 @@ def command(tmp_path, monkeypatch, capsys):
     ("line", "cause"),
     [
         ("simulate city-x --model network", "unknown task 'city-x'"),
-        ("simulate city-w --model alcove", "unknown model 'alcove'"),
+        ("simulate city-w --model covis", "unknown model 'covis'"),
+        ("simulate city-w --model alcove", "alcove model cannot do city-w"),
         ("simulate city-w --model nowhere.py", "no such model file"),
         ("simulate six-types --model network", "network model cannot do six-types"),
         ("simulate city-w --model network --set beta=2", "beta must be a number from 0 to 1"),
