@@ -50,6 +50,7 @@ _CODER = '''\
 """Open this in PsychoPy's Coder and press Run. Add "--pilot" to OPTIONS for a short trial run."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -57,7 +58,17 @@ OPTIONS = []
 PYTHON = {python}
 
 # The experiment runs in the Python that cityw is installed in, not in PsychoPy's own.
-command = [PYTHON, "-P", "-m", "cityw"] if os.path.exists(PYTHON) else ["cityw"]
+# A program that was opened with a double click may lack uv's folder of commands on its PATH.
+installed = shutil.which("cityw") or shutil.which("cityw", path=os.path.expanduser("~/.local/bin"))
+if os.path.exists(PYTHON):
+    command = [PYTHON, "-P", "-m", "cityw"]
+elif installed:
+    command = [installed]
+else:
+    sys.exit(
+        "cityw is not installed on this computer, and Standalone PsychoPy does not include it: "
+        "install it as its README says, then run `cityw init` in this folder"
+    )
 environment = {{name: os.environ[name] for name in os.environ if name not in ("PYTHONHOME", "PYTHONPATH")}}
 study = os.path.dirname(os.path.abspath(__file__))
 sys.exit(subprocess.call([*command, "run", *OPTIONS], cwd=study, env=environment))

@@ -1,7 +1,9 @@
 """Writing that survives a kill, a power cut and a full disk."""
 
+import errno
 import itertools
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 
@@ -26,7 +28,7 @@ def replace(path: Path, content: bytes, *, sync: bool = True) -> None:
     with suppress(OSError):
         folder = os.open(path.parent, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            _flush(folder)
         finally:
             os.close(folder)
 
@@ -55,7 +57,20 @@ def _append(path: Path, content: bytes, at: int) -> None:
         try:
             while content:
                 content = content[file.write(content) :]
-            os.fsync(file.fileno())
+            _flush(file.fileno())
         except OSError:
             file.truncate(at)
             raise
+
+
+def _flush(descriptor: int) -> None:
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        import fcntl
+
+        # On macOS, fsync stops at the drive's own cache. Network drives offer no more than that.
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+        except OSError as error:
+            if error.errno not in (errno.ENOTSUP, errno.ENOTTY, errno.EINVAL):
+                raise

@@ -1,5 +1,6 @@
 """The Word file and the LaTeX tables, and the sentences in them."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -79,7 +80,7 @@ def test_users_text_stays_text_in_latex(text, latex):
     assert escape(text) == latex
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not on the PATH")
+@pytest.mark.skipif(not shutil.which("pdflatex") and not os.environ.get("CI"), reason="needs pdflatex")
 @pytest.mark.parametrize("folder", ["saved", "saved_pilot"])
 def test_the_latex_compiles_within_the_margins(request, folder, tmp_path):
     command = [
