@@ -50,9 +50,7 @@ class _SharedWording(Texts):
     how_to_enter_id: Words = "Type the ID from the roster, not a name, then press Enter."
     next_free: Words = "Next on the roster: {ids}"
     id_used: Words = "{id} has started before\n\nResume only if the same person is at this computer now."
-    id_finished: Words = (
-        "{id} has finished\n\nThere is nothing to resume. A new person normally takes the next ID."
-    )
+    id_finished: Words = "{id} has finished\n\nThere is nothing to resume. A new person takes the next ID."
     id_withdrawn: Words = "{id} was withdrawn\n\nTheir data were deleted, and the ID cannot be used again."
     id_replaced: Words = "You typed {id}, whose place was taken by {replacement}."
     id_stopped: Words = "{id} stopped at {time} on {date}, with {trials} of the trials of {task} saved."

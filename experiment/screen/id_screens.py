@@ -118,9 +118,9 @@ def confirmation(script: Script, participant: str, resumed: Stop | None, other: 
         menus.prompt(script.say("id_resuming" if resumed else "id_new"), 0.08),
         *([menus.note(_stopped(script, resumed), 0.01, INK)] if resumed else []),
         *_suggestion(script, other, -0.13),
-        menus.note(script.say("how_to_start"), -0.3),
-        # Clear of the button before, so that a double click confirms nothing.
-        *menus.button(script.say("start"), 0.44, -0.41, "start", main=True),
-        *menus.button(script.say("back"), -0.44, -0.41, "other_id"),
+        menus.note(script.say("how_to_start"), -0.42),
+        # Clear of the buttons on the screens before and after, so that a double click answers only once.
+        *menus.button(script.say("start"), 0.44, -0.32, "start", main=True),
+        *menus.button(script.say("back"), -0.44, -0.32, "other_id"),
     ]
     return menus.Menu(Scene("id_confirm", parts), {"space": "start", "backspace": "other_id"})

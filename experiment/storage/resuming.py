@@ -75,7 +75,8 @@ def stopped_at(log: DurableLog) -> datetime:
     if not log.rows:
         return log.sidecar.sittings[-1].started
     last = log.rows[-1]
-    return log.sidecar.sittings[last["sitting"] - 1].started + timedelta(seconds=last["offset"] or 0)
+    sitting: Sitting = log.sidecar.sittings[last["sitting"] - 1]
+    return sitting.started + timedelta(seconds=last["offset"] or 0)
 
 
 def begin_sitting(log: DurableLog, screen: dict[str, object] | None) -> Sitting:
