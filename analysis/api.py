@@ -47,8 +47,8 @@ def analyze(
         For a task whose settings changed during the study, which is otherwise refused: "pool" analyses
         its sessions as one, and "compare" names each session's design in the column `group`.
     by
-        A column of the data or the roster with one value a person, whose groups are compared; by default
-        `group`, if the data have groups. A quantity such as age is correlated with each measure instead.
+        A question, or a column of the data or the roster with one value a person, whose groups are compared;
+        by default `group`, if the data have groups. A quantity such as age is correlated instead.
     seed
         For the bootstrap and for simulated trial orders. The same seed gives the same tables.
     progress

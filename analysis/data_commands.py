@@ -77,8 +77,11 @@ def export(
         bool, typer.Option("--keep-details", help="Keep the dates and machine details.")
     ] = False,
     keep_column: Annotated[
-        list[str] | None, typer.Option(metavar="NAME", help="Include an extra column of your own.")
+        list[str] | None, typer.Option(metavar="NAME", help="Include one question, or a column of your own.")
     ] = None,
+    keep_answers: Annotated[
+        bool, typer.Option("--keep-answers", help="Include the answers to all questions.")
+    ] = False,
     column: ColumnOption = None,
 ) -> None:
     """Write a folder to share, laid out as Psych-DS."""
@@ -95,6 +98,7 @@ def export(
         keep_ids=keep_ids,
         keep_details=keep_details,
         keep_columns=keep_column or (),
+        keep_answers=keep_answers,
     )
     whose = "their own" if keep_ids else "new"
     say(f"Wrote {shared.folder}. Participants: {len(shared.ids)}, under {whose} IDs.")
@@ -102,13 +106,76 @@ def export(
         say(note)
 
 
+IdArgument = Annotated[str, typer.Argument(metavar="ID")]
+StudyOption = Annotated[Path, typer.Option("--study", metavar="DIR", help="The study folder.")]
+CopiesOption = Annotated[
+    list[Path] | None,
+    typer.Option("--data", metavar="DIR", help="A folder to search; repeat it for each copy."),
+]
+
+
+def _places(study: Path, data: list[Path] | None) -> list[Path]:
+    """Return where to search for one person's data."""
+    from ..experiment.enrolment.study import data_folder
+    from ..experiment.settings import settings_file
+    from .data.files import as_paths
+
+    return as_paths(data or [study if settings_file(study) else data_folder(study, None)])
+
+
+@app.command()
+def note(
+    participant: IdArgument,
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="What happened, in quotes.")],
+    study: StudyOption = Path(),
+    data: CopiesOption = None,
+    column: ColumnOption = None,
+) -> None:
+    """Keep a note about a person's session."""
+    from .sharing.annotation import annotate
+
+    for path in annotate(_places(study, data), participant, "note", text, parse_columns(column)):
+        typer.echo(f"Noted in {path}")
+
+
+@app.command()
+def exclude(
+    participant: IdArgument,
+    reason: Annotated[
+        str, typer.Argument(metavar="REASON", help="Reports and exports print it, so name nobody.")
+    ],
+    study: StudyOption = Path(),
+    data: CopiesOption = None,
+    column: ColumnOption = None,
+) -> None:
+    """Exclude a person from the analysis, and keep their data."""
+    from .sharing.annotation import annotate
+
+    annotate(_places(study, data), participant, "exclude", reason, parse_columns(column))
+    typer.echo(
+        f"{participant} is excluded, and their data are kept. To undo this: cityw include {participant}"
+    )
+
+
+@app.command()
+def include(
+    participant: IdArgument,
+    study: StudyOption = Path(),
+    data: CopiesOption = None,
+    column: ColumnOption = None,
+) -> None:
+    """Undo `exclude`."""
+    from .sharing.annotation import annotate
+
+    annotate(_places(study, data), participant, "include", "", parse_columns(column))
+    typer.echo(f"{participant} is no longer excluded by hand. The study's exclusion rules still apply.")
+
+
 @app.command()
 def withdraw(
-    participant: Annotated[str, typer.Argument(metavar="ID")],
-    study: Annotated[Path, typer.Option(metavar="DIR", help="The study folder.")] = Path(),
-    data: Annotated[
-        list[Path] | None, typer.Option(metavar="DIR", help="A folder to search; repeat it for each copy.")
-    ] = None,
+    participant: IdArgument,
+    study: StudyOption = Path(),
+    data: CopiesOption = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask for confirmation.")] = False,
     column: ColumnOption = None,
 ) -> None:
@@ -116,22 +183,16 @@ def withdraw(
     from ..experiment.enrolment.study import data_folder
     from ..experiment.settings import settings_file
     from ..experiment.storage.data_folder import withdraw
-    from ..experiment.storage.ids import check_id, replacement_id, twin_key
-    from .data.files import as_paths
+    from ..experiment.storage.ids import check_id, replacement_id
     from .sharing.withdrawal import find_traces
 
-    participant = check_id(participant)
-    places = as_paths(data or [study if settings_file(study) else data_folder(study, None)])
+    participant, places = check_id(participant), _places(study, data)
     traces = find_traces(places, participant, parse_columns(column))
-    if not (traces.files or traces.by_hand):
-        twins = sorted(
-            name for name in traces.used_ids - {participant} if twin_key(name) == twin_key(participant)
-        )
-        hints = [f"did you mean {twin}?" for twin in twins] + traces.notes
-        raise CitywError(
-            ": ".join([f"{participant} has no data in {', '.join(map(str, places))}", *hints[:1]])
-        )
-    for line in [*traces.files, *(f"Kept: {note}" for note in traces.by_hand + traces.notes)]:
+    traces.require_data(participant, places)
+    by_hand = [
+        f"{path} also holds other people: delete the rows of {participant} in it" for path in traces.shared
+    ]
+    for line in [*traces.files, *(f"Kept: {note}" for note in by_hand + traces.notes)]:
         typer.echo(line)
     if traces.files and not (yes or typer.confirm(f"Delete these files of {participant} for good?")):
         raise CitywError("nothing was deleted")
@@ -141,8 +202,8 @@ def withdraw(
     ]
     for folder in dict.fromkeys([*homes, *(path.parent for path in traces.files)]):
         withdraw(folder, participant, [path for path in traces.files if path.parent == folder])
-    if traces.by_hand:
-        raise CitywError(f"{participant} is not fully withdrawn: {'; '.join(traces.by_hand)}")
+    if by_hand:
+        raise CitywError(f"{participant} is not fully withdrawn: {'; '.join(by_hand)}")
     typer.echo(
         f"{participant} is withdrawn. Delete any other copies too, and make any report or export again. "
         f"A replacement can run as {replacement_id(participant, traces.used_ids)}."

@@ -22,7 +22,8 @@ from pydantic import (
 
 from ..stimuli.errors import CitywError, choose
 from .files.spreadsheet import read_text
-from .sections import Section, folder_of, section_of
+from .questions import USUAL_QUESTIONS, Questions
+from .sections import Recommended, Section, folder_of, section_of
 from .tasks import DEFAULT_TASKS, FORMAT_1_TASKS, TASKS
 from .wording import Wording
 
@@ -136,6 +137,11 @@ class Settings(_TaskSettings):
     exclusions: Exclusions = Field(default_factory=Exclusions)
     hold: dict[str, dict[str, dict[str, float]]] = Field(
         {}, description="Parameters that the analysis holds fixed, such as: city-w.integration.s = 0.23"
+    )
+    questions: Annotated[Questions, Recommended(USUAL_QUESTIONS)] = Field(
+        {},
+        description='Each table is a question that can be skipped, and names its column. Its kind is "number", '
+        '"choice" or "text", and it is asked "before" or "after" the tasks. Delete a table to drop its question.',
     )
     wording: Wording = Field(default_factory=Wording)
     groups: dict[str, dict[str, Any]] = Field(

@@ -72,6 +72,11 @@ class _SharedWording(Texts):
     go_on: Words = "Continue ({next})"
     confirm: Words = "Confirm (Enter)"
     how_to_choose: Words = "Press the number of your answer, or click it."
+    how_to_pick: Words = "Press the number of your answer or click it, then press Enter."
+    how_to_type: Words = "Type your answer, then press Enter."
+    how_to_enter_number: Words = "Type a number from {minimum} to {maximum}, then press Enter."
+    line_full: Words = "There is no room for more. Press Enter, or shorten your answer."
+    skip: Words = "Skip this question (Tab)"
     practice: Words = "Practice"
     pilot: Words = "Pilot run"
     space: Words = Field("Space", description="What to call the space bar.")

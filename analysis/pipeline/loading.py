@@ -8,6 +8,7 @@ import pandas as pd
 
 from ...stimuli.errors import CitywError
 from ..data.files import Paths, as_paths
+from ..data.remarks import RECORD_FOLDERS, with_records
 from ..data.trials import Loaded, from_files, from_frame
 from ..data.whole import REMEMBERED, remember_sessions
 from ..tasks import ANALYSES
@@ -53,6 +54,8 @@ def load(paths: Paths, columns: Mapping[str, str] | None = None) -> pd.DataFrame
     for note in notes:
         logging.getLogger("cityw").warning("%s", note)
     trials.attrs = {"notes": tuple(notes), "empty": tuple(map(tuple, empty))}
+    if folders := with_records(found.folders):
+        trials.attrs[RECORD_FOLDERS] = folders
     return trials
 
 

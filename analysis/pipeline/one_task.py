@@ -28,20 +28,22 @@ def analyze_task(
     models: Mapping[str, Model],
     settings: Settings,
     grouping: Grouping,
+    by_hand: Mapping[str, str],
     seed: int,
     advance: Advance,
 ) -> tuple[Tables, list[str]]:
     """Return the task's tables, and notes on what could not be done."""
-    why, notes = exclusions.reasons(loaded, settings.exclusions), []
+    why, notes = exclusions.reasons(loaded, settings.exclusions, by_hand), []
     answered, passed = loaded.answers() > 0, (why == "").to_numpy()
-    if answered.any() and not passed.any():
+    candidates = answered & ~loaded.people["participant"].isin(list(by_hand)).to_numpy()
+    if candidates.any() and not passed.any():
         notes.append(
             f"{TASKS[loaded.task].title}: every participant meets an exclusion rule, so all are analysed."
         )
-        passed = answered
+        passed = candidates
     status = np.select([passed, answered], [INCLUDED, EXCLUDED], LEFT_OUT)
     tables = {"participants": loaded.people.assign(status=status, reason=why)}
-    if not answered.any():
+    if not passed.any():
         return tables, notes
 
     names, said = grouping.groups(loaded, passed)

@@ -10,7 +10,9 @@ from ...experiment.tasks import TASKS
 from ...models import Model
 from ...stimuli.errors import CitywError
 from ..data.history import history_notes, one_table
+from ..data.people import details, is_identifying
 from ..data.recorded import sidecars, study_settings
+from ..data.remarks import excluded_by_hand, folders_of, notes_in, withdrawn_from
 from ..data.selection import select
 from ..data.timing import session_timing
 from ..display.progress import stage
@@ -44,7 +46,7 @@ def compute(
     analysed, about_designs = one_table(chosen.trials, recorded, designs)
     chosen = replace(chosen, trials=analysed)
     settings = as_settings(settings or study_settings(trials))
-    grouping = find_grouping(chosen.trials, by)
+    grouping, by_hand = find_grouping(chosen.trials, by), excluded_by_hand(trials)
 
     parts: dict[str, list[pd.DataFrame]] = defaultdict(list)
     titles: dict[str, str] = {}
@@ -59,7 +61,7 @@ def compute(
         compared |= fitted
         titles |= {name: model.title for name, model in ANALYSES[sample.task].with_baselines(fitted).items()}
         with stage(TASKS[sample.task].title, progress) as advance:
-            tables, said = analyze_task(sample, fitted, settings, grouping, seed, advance)
+            tables, said = analyze_task(sample, fitted, settings, grouping, by_hand, seed, advance)
         notes += said
         if "parameters" in tables and (walkthrough := _walkthrough(sample, tables)):
             walkthroughs[sample.task] = walkthrough
@@ -67,21 +69,43 @@ def compute(
         for name, table in tables.items():
             parts[name].append(table.assign(task=sample.task, data=data)[["task", *table, "data"]])
     if not parts.keys() - {"participants"}:
-        raise CitywError("there is nothing to analyse: no participant has given a response")
+        who = "who is not excluded by hand " if by_hand else ""
+        raise CitywError(f"there is nothing to analyse: no participant {who}has given a response")
     notes += [
         f"The {model.name} model does none of these tasks." for model in extra if model.name not in titles
     ]
 
     parts["participants"].append(chosen.left_out.assign(status=LEFT_OUT))
     tables = {name: pd.concat(each, ignore_index=True) for name, each in parts.items()}
+    tables["participants"] = _with_details(tables["participants"], trials)
     if len(parts["patterns"]) > 1:
         tables["patterns_across_tasks"] = patterns_across_tasks(tables["patterns"], compared)
     if len(timing := session_timing(chosen.trials, recorded)):
         tables["timing"] = timing
     files = sorted(trials["file"].dropna().unique())
     return Computed(
-        tables, chosen.trials, chosen.labels, titles, notes, settings, recorded, files, seed, walkthroughs
+        tables,
+        chosen.trials,
+        chosen.labels,
+        titles,
+        notes,
+        settings,
+        recorded,
+        files,
+        seed,
+        walkthroughs,
+        len(withdrawn_from(trials)),
     )
+
+
+def _with_details(people: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
+    """Add the answers, the roster's own columns and the notes. Reports are passed around, so names stay out."""
+    known = details(trials)
+    columns = {str(name): column for name, column in known.items() if not is_identifying(column)}
+    notes = notes_in(folders_of(trials))
+    if remarks := {name: "; ".join(said.remarks) for name, said in notes.items() if said.remarks}:
+        columns["notes"] = pd.Series(remarks)
+    return people.join(pd.DataFrame(columns), on="participant") if columns else people
 
 
 def _walkthrough(sample: Sample, tables: Tables) -> Walkthrough | None:

@@ -39,6 +39,8 @@ class Analysis(Computed, Result):
         Where the exclusion rules and held parameters came from.
     sessions
         What each (participant, task) really ran, where its file has a sidecar.
+    withdrawn
+        How many participants had their data deleted.
     """
 
     kind = ANALYSIS

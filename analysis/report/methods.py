@@ -15,12 +15,21 @@ from ..fitting.ranking import SLIGHT
 from ..tasks import ANALYSES
 from ..tasks.view import EXCLUDED, LEFT_OUT, TaskView
 from .contents import Contents
+from .sample_text import demographics, fates
 
 
 def methods(contents: Contents) -> dict[str, Paragraph]:
     """Return each paragraph by its heading."""
     views = contents.views
-    people = " ".join([*map(_participants, views), *_overlap(views), *_exclusion_rules(contents)])
+    people = " ".join(
+        [
+            *map(_participants, views),
+            *demographics(contents.analysis),
+            *_overlap(views),
+            *_exclusion_rules(contents),
+            *fates(contents.analysis),
+        ]
+    )
     paragraphs = {"Participants": Paragraph(people, ("participants", "exclusions", "exclusion_effects"))}
     for view in views:
         sentences = [*_procedure(view), *_apparatus(view)]

@@ -39,8 +39,8 @@ def participants(analysis: Computed) -> Table:
         ),
     ]
     note = (
-        "Excluded sessions meet one of the study’s exclusion rules. Those left out were never candidates: "
-        "pilots, simulated or incomplete sessions beside better data, and sessions with no responses."
+        "Excluded sessions meet one of the study’s exclusion rules, or were excluded by hand. Those left out were "
+        "never candidates: pilots, simulated or incomplete sessions beside better data, and sessions with no responses."
     )
     return Table("Participants", columns, note, source="participants")
 

@@ -22,6 +22,9 @@ _README = """\
 |---|---|
 | `data/*_data.csv` | one participant's trials in one task, a row for each trial |
 | `data/*_data.json` | that session's settings and seed, where they were recorded |
+| `data/*.answers.json` | a participant's answers to questions, where they are shared |
+| `data/*.notes.json` | the reason for an exclusion by hand, where there was one |
+| `data/*.withdrawn` | an empty file for each person who withdrew |
 | `{wide}` | a row for each participant, for JASP, jamovi and SPSS |
 | `{codebook}` | the meaning of every column |
 | `settings.toml` | the settings that were last run and the exclusion rules, where they were recorded |

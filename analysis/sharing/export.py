@@ -25,14 +25,17 @@ from ..data.files import EXPORT_FILE, Paths
 from ..data.history import POOL, design_notes, history_notes, one_table
 from ..data.manifest import EXPORT, Manifest
 from ..data.mapping import our_name
+from ..data.people import answer_table, details
 from ..data.recorded import Sidecars, in_run_order, settings_run, sidecars, study_settings
 from ..data.refusals import SESSION
+from ..data.remarks import excluded_by_hand, withdrawn_from
 from ..data.selection import select
 from ..data.sidecar_file import read_sidecar
 from ..data.trials import require_whole_sessions
 from ..data.whole import REMEMBERED
 from ..pipeline.loading import DATA_RULES, load, tidy
 from . import codebook
+from .person_files import person_files
 from .wide import wide_table
 
 # Only what is listed here is shared, so a detail that sidecars gain later stays private.
@@ -65,6 +68,7 @@ def export(
     keep_ids: bool = False,
     keep_details: bool = False,
     keep_columns: Collection[str] = (),
+    keep_answers: bool = False,
 ) -> Export:
     """Write a folder to share, which `analyze` turns into the same tables.
 
@@ -85,7 +89,10 @@ def export(
     keep_details
         Keep the dates and the machine details in the sidecars.
     keep_columns
-        Your own extra columns to include. By default none is, as they may identify people.
+        Questions, and your own columns of the data or the roster, to include. By default none is, as they
+        may identify people.
+    keep_answers
+        Include the answers to all questions.
 
     Returns
     -------
@@ -106,10 +113,16 @@ def export(
     trials = trials.sort_values([*SESSION, "trial"])
     require_whole_sessions(trials, DATA_RULES)
     extras = [str(column) for column in trials.columns if column not in (*COLUMNS, "file", *REMEMBERED)]
+    known = details(trials)
+    personal = [str(column) for column in known.columns]
     keep_columns = [column for column in keep_columns if our_name(column) not in COLUMNS]
-    if keep_columns and not extras:
+    if keep_columns and not (extras or personal):
         raise CitywError(f"there is no extra column to keep, such as {next(iter(keep_columns))!r}")
-    kept = list(dict.fromkeys(choose("extra column", column, extras) for column in keep_columns))
+    kept = list(
+        dict.fromkeys(choose("extra column", column, [*extras, *personal]) for column in keep_columns)
+    )
+    answers = list(answer_table(trials)) if keep_answers else []
+    shared = known[[column for column in personal if column in (*kept, *answers)]]
 
     empty = {
         (participant, task): Path(file) for participant, task, file in trials.attrs.get("empty", ()) if task
@@ -133,11 +146,13 @@ def export(
     abandoned = {
         session: sidecar for session, file in empty.items() if (sidecar := read_sidecar(file, ours=False))
     }
-    files, used = _session_files(trials, kept, ids, empty)
+    files, used = _session_files(trials, [column for column in kept if column in extras], ids, empty)
+    by_hand = excluded_by_hand(trials)
+    files |= person_files(ids, _subjects(ids), shared, by_hand, len(withdrawn_from(trials)))
     files |= _sidecar_files(abandoned | recorded, ids, keep_details)
     pooled, _ = one_table(selection.trials, recorded, POOL)
     wide, meanings = wide_table(
-        replace(selection, trials=pooled), people, (settings or Settings()).exclusions
+        replace(selection, trials=pooled), people, (settings or Settings()).exclusions, by_hand, shared
     )
     files[codebook.WIDE_FILE] = _table(wide.assign(participant=wide["participant"].map(ids)))
     files[codebook.CODEBOOK_FILE] = _table(codebook.codebook(used, meanings))
@@ -166,6 +181,10 @@ def export(
         )
     if omitted := [column for column in extras if column not in kept]:
         notes.append(f"Extra columns not included (see --keep-column): {', '.join(omitted)}.")
+    if omitted := [column for column in personal if column not in shared]:
+        notes.append(f"Answers and roster columns not included (see --keep-column): {', '.join(omitted)}.")
+    if len(shared.columns):
+        notes.append(f"Before sharing, check that these identify nobody: {', '.join(shared.columns)}.")
     return Export(out, pd.DataFrame(ids.items(), columns=_KEY_COLUMNS), tuple(notes))
 
 

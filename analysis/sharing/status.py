@@ -17,14 +17,15 @@ from ...stimuli.errors import CitywError
 from ..data.files import EXPORT_FILE, Paths, as_paths, study_folder
 from ..data.history import design_notes, history_notes
 from ..data.recorded import sidecars
+from ..data.remarks import notes_in
 from ..data.selection import sessions
 from ..data.sidecar_file import read_sidecar
 from ..data.timing import session_timing
 from ..data.trials import Loaded
 from ..pipeline.loading import load_all, no_data
 
-COMPLETE, PARTIAL, MISSING, REPLACED, WITHDRAWN, PILOT, SIMULATED = STATES = (
-    "complete", "partial", "missing", "replaced", "withdrawn", "pilot", "simulated",
+COMPLETE, PARTIAL, MISSING, REPLACED, EXCLUDED, WITHDRAWN, PILOT, SIMULATED = STATES = (
+    "complete", "partial", "missing", "replaced", "excluded", "withdrawn", "pilot", "simulated",
 )  # fmt: skip
 _ORDER, _ALL_TASKS = "task order", "all tasks"
 # A group ("" in a study with none), a task, and its condition.
@@ -90,11 +91,16 @@ class _Person:
     conditions: dict[str, str] = field(default_factory=dict)
     order: tuple[str, ...] = ()
     group: str = ""
+    # The experimenter's reason for excluding them, and other notes.
+    exclusion: str = ""
+    remarks: list[str] = field(default_factory=list)
 
     @property
     def state(self) -> str:
         if self.kind or not self.trials:
             return self.kind or MISSING
+        if self.exclusion:
+            return EXCLUDED
         return COMPLETE if self.finished >= self.planned | set(self.trials) else PARTIAL
 
     @property
@@ -143,7 +149,10 @@ def status(paths: Paths, columns: Mapping[str, str] | None = None) -> Status:
     settings = find_settings(configured[0]) if configured else None
     recorded = sidecars(trials)
     people = _people(loaded, table, roster)
+    notes = notes_in(sorted(folders))
     for person in people:
+        if said := notes.get(person.name):
+            person.exclusion, person.remarks = said.exclusion, said.remarks
         plans = [recorded.get((person.name, task), {}).get("plan", {}) for task in person.trials]
         person.order = tuple(max(plans, key=len, default=()))
         person.planned = set(person.order)
@@ -227,7 +236,7 @@ def _people_table(people: list[_Person], has_roster: bool) -> pd.DataFrame:
         if others and state == COMPLETE:
             notes.append(f"shares a place with {others}")
         elif others and state not in (PILOT, SIMULATED):
-            state = state if state == WITHDRAWN else REPLACED
+            state = state if state in (EXCLUDED, WITHDRAWN) else REPLACED
             notes.append(f"replaced by {others}")
         if has_roster and slot is None and not person.kind:
             notes.append("not on the roster")
@@ -236,6 +245,9 @@ def _people_table(people: list[_Person], has_roster: bool) -> pd.DataFrame:
                 notes.append(f"ran {person.conditions[task]}, but the roster says {condition}")
         if slot and slot.group and person.group not in ("", slot.group):
             notes.append(f"ran in the group {person.group}, but the roster says {slot.group}")
+        if person.exclusion:
+            notes.append(f"excluded: {person.exclusion}")
+        notes += person.remarks
         progress = [_progress(person, task) for task in tasks]
         rows.append(
             [person.name, slot.station if slot else "", _group(person), state, *progress, "; ".join(notes)]

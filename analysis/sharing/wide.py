@@ -1,7 +1,7 @@
 """One row for each participant, with column names that JASP, jamovi and SPSS accept."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
@@ -17,14 +17,18 @@ _ABOUT = {
     "status": Variable("text", "complete, or else simulated, pilot, incomplete or no trials."),
     "condition": Variable("text", "the between-participants condition."),
     "excluded": Variable(
-        "integer", "1 if an exclusion rule applies, else 0. Filter on it to match the report."
+        "integer", "1 if excluded by a rule or by hand, else 0. Filter on it to match the report."
     ),
-    "exclusion_reason": Variable("text", "the exclusion rules that apply."),
+    "exclusion_reason": Variable("text", "the exclusion rules that apply, and the experimenter's reason."),
 }
 
 
 def wide_table(
-    selection: Selection, people: list[str], rules: Exclusions
+    selection: Selection,
+    people: list[str],
+    rules: Exclusions,
+    by_hand: Mapping[str, str],
+    details: pd.DataFrame,
 ) -> tuple[pd.DataFrame, dict[str, Variable]]:
     """Return the table and the meaning of each column. A session that is left out has only its status."""
     columns: dict[str, pd.Series[Any]] = {}
@@ -37,7 +41,16 @@ def wide_table(
         found = rows.set_index("participant")["group"]
         columns[variable] = found.combine_first(columns.get(variable, found))
         meanings[variable] = COLUMNS["group"]
-    for task, name, values in sorted(_columns(selection, rules), key=lambda column: column[0]):
+    for detail, given in details.items():
+        variable = re.sub(r"\W", "_", str(detail))
+        while variable in columns:
+            variable += "_2"
+        columns[variable] = given
+        meanings[variable] = Variable(
+            "number" if given.dtype.kind in "if" else "text",
+            "An answer to a question, or a column of the roster.",
+        )
+    for task, name, values in sorted(_columns(selection, rules, by_hand), key=lambda column: column[0]):
         variable = re.sub(r"\W", "_", f"{task}_{name}")
         # Two problems' names may differ only in their punctuation.
         while variable in columns:
@@ -48,7 +61,9 @@ def wide_table(
     return pd.DataFrame(columns, index=pd.Index(people, name="participant")).reset_index(), meanings
 
 
-def _columns(selection: Selection, rules: Exclusions) -> Iterator[tuple[str, str, dict[Any, Any]]]:
+def _columns(
+    selection: Selection, rules: Exclusions, by_hand: Mapping[str, str]
+) -> Iterator[tuple[str, str, dict[Any, Any]]]:
     """Yield each column's task, its name, and its values by participant."""
     states: dict[str, dict[str, str]] = {task: {} for task in TASKS}
     for participant, task, reason in selection.left_out.to_numpy():
@@ -60,7 +75,7 @@ def _columns(selection: Selection, rules: Exclusions) -> Iterator[tuple[str, str
     yield from ((task, "status", values) for task, values in states.items() if values)
 
     for sample in analysed:
-        names, why = sample.people["participant"], reasons(sample, rules)
+        names, why = sample.people["participant"], reasons(sample, rules, by_hand)
         found = {"condition": sample.people["condition"], "excluded": (why != "").astype(int)}
         for name, values in (found | {"exclusion_reason": why}).items():
             if values.notna().any():

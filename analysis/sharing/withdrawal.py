@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from ...experiment.storage.data_folder import session_files
 from ...experiment.storage.ids import twin_key
+from ...experiment.storage.records import Answers, Notes
 from ...stimuli.errors import CitywError
 from ..data.files import find_files
 from ..data.reading import read_files
@@ -20,11 +22,23 @@ class Traces:
 
     # Files that hold nobody else's data.
     files: list[Path] = field(default_factory=list)
-    # What to do about files that cannot be deleted whole.
-    by_hand: list[str] = field(default_factory=list)
+    # Files that also hold other people's.
+    shared: list[Path] = field(default_factory=list)
     # What the search did not look into.
     notes: list[str] = field(default_factory=list)
     used_ids: set[str] = field(default_factory=set)
+
+    def require_data(self, participant: str, places: list[Path]) -> None:
+        """Refuse an ID that no file holds."""
+        if self.files or self.shared:
+            return
+        twins = sorted(
+            name for name in self.used_ids - {participant} if twin_key(name) == twin_key(participant)
+        )
+        hints = [f"did you mean {twin}?" for twin in twins] + self.notes
+        raise CitywError(
+            ": ".join([f"{participant} has no data in {', '.join(map(str, places))}", *hints[:1]])
+        )
 
 
 def find_traces(paths: list[Path], participant: str, columns: Mapping[str, str]) -> Traces:
@@ -45,7 +59,7 @@ def find_traces(paths: list[Path], participant: str, columns: Mapping[str, str])
         if people == {participant}:
             traces.files.append(path)
         elif participant in people:
-            traces.by_hand.append(f"{path} also holds other people: delete the rows of {participant} in it")
+            traces.shared.append(path)
         elif twins:
             traces.notes.append(f"{path}: holds {twins[0]}; if that is the same person, withdraw that ID too")
         elif not people and _mentions(path, participant):
@@ -56,6 +70,9 @@ def find_traces(paths: list[Path], participant: str, columns: Mapping[str, str])
 def _people_in(path: Path, columns: Mapping[str, str]) -> set[str]:
     if path.suffix == ".json" and (sidecar := read_sidecar(path, ours=False)):
         return {sidecar["participant"]}
+    for kind in (Answers, Notes) if path.suffix == ".json" else ():
+        with suppress(CitywError):
+            return {kind.read(path).participant}
     # Rules for another program's files are refused where a file meets none of them.
     for rules in (columns, {}) if columns else ({},):
         try:

@@ -45,6 +45,7 @@ class Computed:
     files: list[str]
     seed: int
     walkthroughs: dict[str, Walkthrough]
+    withdrawn: int = 0
 
 
 class TaskView:

@@ -13,6 +13,7 @@ from ..storage.log import DurableLog, data_path
 from ..storage.provenance import changes, digest
 from ..storage.resuming import recover
 from ..storage.sidecar import Sidecar
+from ..storage.unanswered import unanswered
 from ..tasks import TASKS
 from .allocation import Allocation
 from .places import Stop, last_interruption, successor
@@ -167,7 +168,7 @@ def _is_pilot(request: Request, participant: str, earlier: list[DurableLog]) -> 
 def _refuse_reuse(study: Study, request: Request, participant: str, earlier: dict[str, DurableLog]) -> None:
     tasks = request.tasks(study.settings)
     begun = [earlier[task] for task in tasks if task in earlier]
-    if len(begun) == len(tasks) and all(log.finished for log in begun):
+    if len(begun) == len(tasks) and all(log.finished for log in begun) and not unanswered(begun[-1], "after"):
         raise AlreadyUsedError(
             participant,
             f"{participant} has already finished {' and '.join(tasks)}, so there is nothing to resume: "
@@ -234,7 +235,8 @@ def _sessions(
         return DurableLog(design, sidecar, study.data)
 
     logs = [earlier.get(task) or new(task) for task in plan if task in tasks]
-    return [log for log in logs if not log.finished]
+    # With only the closing questions left, the last session stands for the sitting.
+    return [log for log in logs if not log.finished] or logs[-1:]
 
 
 def _given_group(

@@ -25,7 +25,7 @@ from .orders import spoilers, spoilt, task_orders
 
 ROSTER_FILE = "roster.csv"
 _CONDITION_COLUMNS = {task.section: task.name for task in TASKS.values() if task.has_conditions}
-_COLUMNS = ("participant", "station", "group", "order", "replaces", *_CONDITION_COLUMNS)
+ROSTER_COLUMNS = ("participant", "station", "group", "order", "replaces", *_CONDITION_COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -66,11 +66,13 @@ def read_roster(path: Path) -> list[Slot]:
     table = read_table(path, required=["participant"])
     header = [name.replace("-", "_").replace(" ", "_") for name in table.header]
     # Other columns are the lab's own, but ignoring a misspelt one would undo the assignment.
-    missing = [name for name in _COLUMNS if name not in header and name != "group"]
+    missing = [name for name in ROSTER_COLUMNS if name not in header and name != "group"]
     for name in header:
-        if name not in _COLUMNS and (close := difflib.get_close_matches(name, missing, n=1, cutoff=0.8)):
+        if name not in ROSTER_COLUMNS and (
+            close := difflib.get_close_matches(name, missing, n=1, cutoff=0.8)
+        ):
             raise CitywError(f"{path}: unknown column {name!r}: did you mean {close[0]}?")
-        if name in _COLUMNS and header.count(name) > 1:
+        if name in ROSTER_COLUMNS and header.count(name) > 1:
             raise CitywError(f"{path}: two columns are named {name!r}")
     slots: dict[str, Slot] = {}
     rows = [

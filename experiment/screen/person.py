@@ -1,5 +1,7 @@
 """A person taking one task at the screen: the instructions, the check, the practice and the trials."""
 
+from pathlib import Path
+
 from ...stimuli.trial import STUDY, TEST, Trial
 from ..session import Participant, play, save
 from ..storage.log import Answer, DurableLog
@@ -21,6 +23,15 @@ def read(stage: Stage, script: Script, name: str, **values: object) -> None:
         stage.ask(menus.page(script, said))
 
 
+def wait_for_disk(stage: Stage, script: Script, path: Path, error: OSError) -> None:
+    """Wait, with the answer still in memory, until someone has put things right."""
+    cause = error.strerror or str(error)
+    try:
+        stage.ask(menus.page(script, script.say("cannot_save", file=path.name, cause=cause)))
+    except StoppedError:
+        raise StoppedError(f"{path} cannot be saved ({cause}); earlier rows are intact") from None
+
+
 class Person(Participant):
     """One sitting of one task."""
 
@@ -33,7 +44,6 @@ class Person(Participant):
 
     def take_task(self) -> None:
         """Go from the instructions to the last trial."""
-        save(self._log, self)
         read(self._stage, self._script, f"{self._screens.task.section}.instructions")
         if not self._log.rows:
             self._check_comprehension()
@@ -58,15 +68,8 @@ class Person(Participant):
             self._stage.watch(scene, shown.feedback.seconds, shown.gap)
 
     def cannot_save(self, error: OSError) -> None:
-        """Wait, with the answer still in memory, until someone has put things right."""
-        cause = error.strerror or str(error)
-        said = self._script.say("cannot_save", file=self._log.path.name, cause=cause)
-        try:
-            self._stage.ask(menus.page(self._script, said))
-        except StoppedError:
-            raise StoppedError(
-                f"{self._log.path} cannot be saved ({cause}); earlier rows are intact"
-            ) from None
+        """Wait until the log can be tried again."""
+        wait_for_disk(self._stage, self._script, self._log.path, error)
 
     def _check_comprehension(self) -> None:
         if (check := self._screens.check()) is None:

@@ -11,6 +11,7 @@ from ..storage.ids import LONGEST_ID
 from ..tasks import TASKS, Task
 from ..tasks.kinds import Choose, Rate, Shown, Sort
 from . import choosing, menus
+from .asking import question_scenes
 from .consent import consent_pages
 from .id_screens import IdEntry, UsedIdMenu, confirmation
 from .painter import Painter
@@ -47,6 +48,7 @@ def _scenes(settings: Settings, tasks: Iterable[str]) -> Iterator[Scene]:
     yield from (page.scene() for page in consent_pages(script))
     yield countdown(script, settings.break_seconds).scene()
     yield menus.stop_question(script).scene()
+    yield from question_scenes(script, settings)
     stop = Stop(_ID, datetime.now(), max(TASKS, key=len), 1000)
     yield IdEntry(script, [_ID], stop).scene()
     for state in ("id_used", "id_finished", "id_withdrawn"):

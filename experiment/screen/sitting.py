@@ -8,9 +8,11 @@ from functools import partial
 from ...stimuli.errors import CitywError
 from ..enrolment.enrol import Enrolment, Request, enrol, pilot_id
 from ..enrolment.study import Study
+from ..session import save
 from ..settings import Settings
 from ..tasks import TASKS
 from . import menus
+from .asking import ask_questions
 from .consent import consents
 from .painter import Painter
 from .person import Person, read
@@ -86,8 +88,14 @@ def conduct(stage: Stage, enrolment: Enrolment, tell: Callable[[str], None], typ
                 plan = list(log.sidecar.plan)
                 read(stage, script, "next_task", part=plan.index(log.design.task) + 1, parts=len(plan))
             log.sidecar.consented = bool(script.wording.consent) or None
-            Person(stage, script, log).take_task()
-            tell(f"Saved {len(log.rows)} trials in {log.path}")
+            if not log.finished:
+                person = Person(stage, script, log)
+                # The session is stored first, so that no answer lies under an ID that looks free.
+                save(log, person)
+                ask_questions(stage, script, log, "before")
+                person.take_task()
+                tell(f"Saved {len(log.rows)} trials in {log.path}")
+        ask_questions(stage, script, logs[-1], "after")
     except StoppedError as stop:
         begun = enrolment.resumed or logs[0].path.with_suffix(".json").exists()
         # An ID that was typed in the window may come from a launcher, which takes no options.

@@ -12,8 +12,10 @@ from ..tasks import TASKS
 from .ids import twin_key
 
 _WITHDRAWN = ".withdrawn"
-# The data, the sidecar, and whatever was saved beside them: drafts, Excel's workbooks, Explorer's copies.
-_SESSION_FILE = re.compile(rf"(?:\._?|~\$)?(?P<participant>.+)_(?P<task>{'|'.join(TASKS)})(?:[ .].*)")
+# The data, the sidecar, answers and notes, and what was saved beside them: drafts, workbooks, copies.
+_SESSION_FILE = re.compile(
+    rf"(?:\._?|~\$)?(?P<participant>.+)(?:_(?P<task>{'|'.join(TASKS)})|\.answers|\.notes)(?:[ .].*)"
+)
 
 
 def session_files(folder: Path) -> dict[str, list[Path]]:

@@ -174,6 +174,8 @@ class Run:
 
 def default_keys(screen):
     """Return keys, by their X11 names, that answer a screen under the default settings."""
+    if screen.endswith(" question"):
+        return ["Tab"]
     if screen.endswith("rating"):
         return ["5", "0", "Return"]
     if screen.endswith("choice") or screen == "classification":
