@@ -9,6 +9,7 @@ from ..storage.ids import replaced_id
 from ..storage.log import DurableLog
 from ..storage.resuming import recover, stopped_at
 from ..storage.sidecar import Sidecar
+from ..storage.unanswered import unanswered
 from .roster import find_slot
 from .study import Study
 
@@ -61,6 +62,8 @@ def last_interruption(study: Study) -> Stop | None:
         latest = sessions[-1]
         # Another person's damaged file must not stop this one.
         with suppress(CitywError):
-            if not all(study.is_complete(latest.participant, task) for task in latest.plan):
-                return Stop.of(recover(study.data, latest.participant, latest.task))
+            log = recover(study.data, latest.participant, latest.task)
+            did_tasks = all(study.is_complete(latest.participant, task) for task in latest.plan)
+            if not did_tasks or unanswered(log, "after"):
+                return Stop.of(log)
     return None

@@ -6,6 +6,7 @@ from contextlib import suppress
 import pytest
 from fake_window import SHORT, key, leaving_at, obliging, sit
 
+from cityw.experiment.enrolment.places import last_interruption
 from cityw.experiment.enrolment.scaffold import make_study
 from cityw.experiment.enrolment.study import Study
 from cityw.experiment.questions import USUAL_QUESTIONS, Question
@@ -91,10 +92,12 @@ def test_a_crash_at_any_question_loses_and_repeats_none(study, place):
     with pytest.raises(SystemExit):
         sit(study, "1", once_each(crashing))
     assert Answers.of(study.data, "1").answers == dict(list(GIVEN.items())[:place])
+    assert last_interruption(study).participant == "1"
     with pytest.raises(CitywError, match="resume"):
         sit(study, "1")
     assert asked(sit(study, "1", once_each(), resume=True)) == list(KEYS)[place:]
     assert stored(study) == GIVEN
+    assert last_interruption(study) is None
     with pytest.raises(CitywError, match="finished"):
         sit(study, "1", resume=True)
 
