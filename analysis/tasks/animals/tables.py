@@ -46,7 +46,9 @@ def choice_columns(rows: pd.DataFrame) -> list[Column]:
 
 def by_condition(view: TaskView) -> Table:
     """The main results, with a column for each condition."""
-    sections, sources, cells = [], [], []
+    sections: list[str] = []
+    sources: list[str] = []
+    cells: list[list[str]] = []
     observed = view.observed("forced_choice").sort_values("condition")
     for name, heading, spell in _MEASURES:
         values = view.wide("forced_choice", "source", name, "condition")[observed["condition"]]
