@@ -111,14 +111,15 @@ def fill(text: str, **values: object) -> str:
 
 
 class Texts(Section):
-    """A table of texts. Each may use the key names, and the placeholders that its default uses."""
+    """A table of texts. Each may use the key names, and the placeholders of its default or recommended text."""
 
     @model_validator(mode="after")
     def _placeholders_are_known(self) -> Self:
         for name in self.model_fields_set:
             text, default = getattr(self, name), type(self).model_fields[name].default
             if isinstance(text, str):
-                known = [*_PLACEHOLDER.findall(default), *KEY_PLACEHOLDERS]
+                recommended = self.recommendations().get(name, "")
+                known = [*_PLACEHOLDER.findall(default + recommended), *KEY_PLACEHOLDERS]
                 if unknown := set(_PLACEHOLDER.findall(text)).difference(known):
                     choices = ", ".join(f"{{{word}}}" for word in dict.fromkeys(known))
                     raise ValueError(f"{name} cannot use {{{min(unknown)}}}: choose from {choices}")

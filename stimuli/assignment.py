@@ -9,7 +9,7 @@ from .trial import HIDDEN, LETTERS
 
 ATTRIBUTES = ("head", "body", "texture", "tail", "legs", "habitat", "time")
 
-# A value (0, 1 or 2) for each of ATTRIBUTES, or None where the attribute is blacked out.
+# A value (0, 1 or 2) for each of ATTRIBUTES, or None where the attribute is hidden.
 Look = tuple[int | None, ...]
 
 

@@ -1,7 +1,7 @@
 """The pictures of the animals, put together from the vector parts in `parts/`.
 
-A blacked-out attribute is never drawn: a fixed mask takes its place. No part's position or colour depends
-on another attribute, so nothing of a hidden value can reach the picture.
+A hidden attribute is never drawn: a grey mask with a question mark takes its place. No part's position or
+colour depends on another attribute, so nothing of a hidden value can reach the picture.
 """
 
 from collections.abc import Iterable
@@ -42,8 +42,8 @@ _BOXES = {
 }
 _BACK_TO_FRONT = ("tail", "legs", "body", "head")
 
-# Where the texture shows when the body is blacked out: a rectangle, unlike any of the bodies.
-_SWATCH = '<rect x="284" y="242" width="160" height="134" rx="8"/>'
+# Where the texture shows when the body is hidden: a rectangle, unlike any of the bodies.
+_SWATCH = '<rect x="324" y="240" width="140" height="148" rx="8"/>'
 
 
 def draw(look: Look, height: int) -> Image.Image:
@@ -107,13 +107,13 @@ def _layers(look: Look) -> list[tuple[str, str]]:
         for attribute, value in values.items()
     }
     scenery = [(attribute, parts[attribute]) for attribute in ("time", "habitat")]
-    # A pale edge behind the whole animal keeps its dark outline readable against night or a black-out.
+    # A pale edge behind the whole animal keeps its dark outline readable against night or a mask.
     halo = [(attribute, f'<g id="halo">{parts[attribute]}</g>') for attribute in _BACK_TO_FRONT]
     body, texture = parts["body"], parts["texture"]
     if values["body"] is None:
-        parts["body"] = body if values["texture"] is None else body + _fill(_SWATCH, texture)
+        parts["body"] = body + _fill(_SWATCH, texture)
     elif values["texture"] is None:
-        # A rim of plain fur shows the body's shape around the black.
+        # A rim of plain fur shows the body's shape around the mask.
         parts["body"] = _fill(body, f'{texture}<g class="rim">{body}</g>')
     else:
         parts["body"] = _fill(body, f'{texture}<g class="shadow" transform="translate(0 -10)">{body}</g>')

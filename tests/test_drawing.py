@@ -1,7 +1,9 @@
 """The animals: what is hidden leaves no trace, and what is shown is plain to see."""
 
 import random
+from colorsys import rgb_to_hsv
 from itertools import combinations, product
+from math import dist
 
 import numpy as np
 import pytest
@@ -21,6 +23,7 @@ HIDDEN_PAIRS = list(combinations(ATTRIBUTES, 2))
 # A plain change moves 2% of the picture by an eighth of the way from black to white.
 CLEAR_STEP = 32
 CLEAR_PIXELS = 600
+GREY, MARK, OUTLINE = (160, 160, 160), (28, 28, 28), (53, 38, 43)
 
 
 def changed(look, **values):
@@ -50,7 +53,7 @@ def test_a_hidden_value_changes_no_pixel(hidden):
     values = {role: tuple(rng.sample(range(3), 3)) for role in roles}
     item = [rng.choice(LETTERS) for _ in roles]
     masked = "".join(HIDDEN if role in hidden else letter for role, letter in zip(roles, item, strict=True))
-    shown, blacked_out = set(), set()
+    shown, covered = set(), set()
     for shifts in product(range(3), repeat=2):
         # Nine animals that differ only in the two attributes.
         shift = dict(zip(hidden, shifts, strict=True))
@@ -58,10 +61,10 @@ def test_a_hidden_value_changes_no_pixel(hidden):
             roles, tuple(tuple((value + shift.get(role, 0)) % 3 for value in values[role]) for role in roles)
         )
         shown.add(draw(assignment.look("".join(item)), HEIGHT).tobytes())
-        blacked_out.add(draw(assignment.look(masked), HEIGHT).tobytes())
+        covered.add(draw(assignment.look(masked), HEIGHT).tobytes())
     assert len(shown) == 9
-    assert len(blacked_out) == 1
-    assert not shown & blacked_out
+    assert len(covered) == 1
+    assert not shown & covered
 
 
 @pytest.mark.parametrize("hidden", HIDDEN_PAIRS, ids="-".join)
@@ -96,25 +99,48 @@ def test_the_texture_of_a_hidden_body_is_a_filled_rectangle():
         assert pixels.sum() > 0.95 * pixels.any(axis=0).sum() * pixels.any(axis=1).sum()
 
 
-@pytest.mark.parametrize(
-    ("attribute", "x", "y"),
-    [
-        ("head", 0.75, 0.38),
-        ("body", 0.32, 0.52),
-        ("texture", 0.47, 0.56),
-        ("tail", 0.2, 0.45),
-        ("legs", 0.48, 0.82),
-        ("habitat", 0.1, 0.9),
-        ("time", 0.1, 0.05),
-    ],
-)
-def test_a_mask_is_blacker_than_any_value_it_stands_for(attribute, x, y):
-    def grey(value):
-        picture = draw(changed(PLAIN, **{attribute: value}), HEIGHT).convert("L")
-        return picture.getpixel((int(x * picture.width), int(y * picture.height)))
+def area_of(picture, colour):
+    return int((np.asarray(picture) == colour).all(axis=2).sum())
 
-    assert grey(None) < 25
-    assert min(grey(value) for value in range(3)) > 35
+
+@pytest.mark.parametrize("hidden", HIDDEN_PAIRS, ids="-".join)
+def test_each_mask_is_the_same_grey_and_shows_a_whole_question_mark(hidden):
+    rng = random.Random(str(hidden))
+    marks = sum({"time": 4, "habitat": 2}.get(attribute, 1) for attribute in hidden)
+    one_mark = area_of(draw(changed(PLAIN, tail=None), 600), MARK)
+    assert one_mark > 500
+    for look in [random_look(rng, hidden) for _ in range(4)]:
+        picture = draw(look, 600)
+        assert area_of(picture, MARK) == pytest.approx(marks * one_mark, abs=0.05 * one_mark)
+        assert area_of(picture, GREY) > 20_000
+
+
+def colours_of(attribute, value):
+    """Return the colours that fill a part. The body's own is that of its texture."""
+    look = changed(PLAIN, **{attribute: value})
+    owner = "body" if attribute == "texture" else attribute
+    shapes = [shapes for name, shapes in drawing._layers(look) if name == owner][-1]
+    layer = drawing._render(shapes, drawing._BOXES[owner], 600)[0]
+    filled = {colour[:3] for count, colour in layer.getcolors(10**6) if count > 400 and colour[3] == 255}
+    # Every part has the same outline, which the belly's shadow darkens a little.
+    return {colour for colour in filled if dist(colour, OUTLINE) > 15}
+
+
+def test_no_two_attributes_share_a_colour_and_no_value_has_the_masks():
+    palettes = [
+        set().union(*(colours_of(attribute, value) for value in range(3)))
+        for attribute in ATTRIBUTES
+        if attribute != "body"
+    ]
+    for first, second in combinations([*palettes, {GREY, MARK}], 2):
+        assert not first & second
+
+
+@pytest.mark.parametrize("attribute", ["head", "texture", "tail", "legs"])
+def test_a_part_keeps_its_hue_whatever_its_value(attribute):
+    """So even colours that a colour-blind person confuses link no value with another."""
+    hues = [360 * rgb_to_hsv(*colour)[0] for value in range(3) for colour in colours_of(attribute, value)]
+    assert all(abs((first - second + 180) % 360 - 180) < 30 for first, second in combinations(hues, 2))
 
 
 def test_no_part_is_cut_off_by_its_box():

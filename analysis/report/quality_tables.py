@@ -141,6 +141,9 @@ def versions(analysis: Computed) -> Table:
     for session in analysis.sessions.values():
         for name, version in session["versions"].items():
             then[name].add(version)
+        for sitting in session.get("sittings", []):
+            if sitting.get("version"):
+                then["cityw"].add(sitting["version"])
     names = list(now | then)
     columns = [words("Software", names), words("This analysis", [now.get(name, MISSING) for name in names])]
     if then:

@@ -264,7 +264,7 @@ def _anonymous(sidecar: dict[str, Any]) -> dict[str, Any]:
     shared["settings"] = shared["settings"] | {"screen": _only(shared["settings"].get("screen"), "font")}
     shared["versions"] = _only(sidecar.get("versions"), "cityw", "psychopy")
     shared["sittings"] = [
-        _only(sitting, "first_trial", "gap", "paused_trials") | screen(sitting)
+        _only(sitting, "first_trial", "version", "gap", "paused_trials") | screen(sitting)
         for sitting in sidecar.get("sittings", [])
     ]
     return shared

@@ -70,6 +70,7 @@ def _task_scenes(script: Script, settings: Settings, task: Task) -> Iterator[Sce
         yield check[0].scene()
     if practice := screens.practice():
         yield practice.scene()
+        yield from _later_scenes(task.practice(screens.say))
     last_of_each_phase = {trial.phase: trial for trial in design.trials}.values()
     first_of_each_problem = {trial.condition: trial for trial in reversed(design.trials)}.values()
     for trial in [*last_of_each_phase, *first_of_each_problem]:
@@ -82,12 +83,14 @@ def _task_scenes(script: Script, settings: Settings, task: Task) -> Iterator[Sce
         yield from _later_scenes(shown)
 
 
-def _later_scenes(shown: Shown) -> Iterator[Scene]:
+def _later_scenes(shown: Shown | None) -> Iterator[Scene]:
     """Yield the words that a trial shows only after a key or a click."""
     if isinstance(shown, Rate):
         yield Scene("notes", [menus.note(shown.out_of_range, 0)])
     elif isinstance(shown, Sort):
         yield Scene("notes", [menus.note(shown.pile_full, 0), menus.note(shown.ready, 0)])
+    elif isinstance(shown, Choose) and shown.correction:
+        yield Scene("notes", [choosing.correction_note(shown.correction)])
     elif isinstance(shown, Choose) and shown.feedback:
         yield choosing.verdict(shown, shown.feedback, correct=True)
         yield choosing.verdict(shown, shown.feedback, correct=False)

@@ -16,7 +16,8 @@ _IDLE_POLL = 0.02
 _AWAKE = 0.003
 # Under this exposure, painting the next picture meanwhile could make this one late.
 _TIME_TO_PRELOAD = 0.25
-_DOUBLE_CLICK = 0.4
+# The seconds, and the distance on the canvas, within which two clicks are one double click.
+_DOUBLE_CLICK, _CLICK_SLIP = 0.5, 0.03
 
 _Result = TypeVar("_Result")
 _Result_co = TypeVar("_Result_co", covariant=True)
@@ -109,7 +110,7 @@ class Stage:
     def clear(self, gap: float, leaving: Scene = BLANK) -> float:
         """Clear the screen for at least `gap` seconds, and return when."""
         offset = self._flip_at(leaving, None)
-        self._due, self._answered_by = offset + gap, None
+        self._due = offset + gap
         return offset
 
     def awaits(self, widget: Widget[object], seconds: float) -> bool:
@@ -158,11 +159,12 @@ class Stage:
         raise TimeoutError
 
     def _is_second_click(self, event: Event) -> bool:
-        """A double click on Continue must not skip the page after it."""
+        """A double click must not also answer the page or the trial after it."""
         first = self._answered_by
         if not (isinstance(first, Pointer) and isinstance(event, Pointer)):
             return False
-        return event.time - first.time < _DOUBLE_CLICK and dist((event.x, event.y), (first.x, first.y)) < 0.01
+        slip = dist((event.x, event.y), (first.x, first.y))
+        return event.time - first.time < _DOUBLE_CLICK and slip < _CLICK_SLIP
 
     def _reveal(self, scene: Scene, escapable: bool = True) -> float:
         due, self._due = self._due, None

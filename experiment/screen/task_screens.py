@@ -8,7 +8,7 @@ from ..tasks import TASKS
 from ..tasks.kinds import Choose, Rate, Said, Shown, Sort, Watch
 from ..tasks.task import Design, Response
 from . import menus
-from .choosing import choice
+from .choosing import Practice, choice
 from .rating import Rating
 from .script import Script
 from .shapes import Scene
@@ -39,7 +39,7 @@ class TaskScreens:
         """Return a screen that waits for one response."""
         if isinstance(shown, Rate):
             return Rating(self._script, shown, practice)
-        return choice(self._script, shown, practice)
+        return Practice(self._script, shown) if practice else choice(self._script, shown)
 
     def first_scene(self, shown: Shown) -> Scene:
         """Return a trial as it first appears."""

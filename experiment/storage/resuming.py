@@ -8,6 +8,7 @@ from ..files.spreadsheet import parse_table, read_bytes
 from ..tasks import TASKS
 from .columns import unprotect
 from .log import Answer, DurableLog, data_path
+from .provenance import versions
 from .sidecar import Sidecar, Sitting
 from .torn import without_torn_row
 
@@ -81,7 +82,7 @@ def stopped_at(log: DurableLog) -> datetime:
 
 def begin_sitting(log: DurableLog, screen: dict[str, object] | None) -> Sitting:
     """Note in the sidecar that a sitting starts now, and how long after the last row."""
-    sitting = Sitting(first_trial=len(log.rows) + 1, screen=screen)
+    sitting = Sitting(first_trial=len(log.rows) + 1, version=versions().get("cityw"), screen=screen)
     if log.rows:
         sitting.gap = round((sitting.started - stopped_at(log)).total_seconds(), 3)
     log.sidecar.screen = log.sidecar.screen or screen

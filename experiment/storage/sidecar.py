@@ -21,6 +21,8 @@ class Sitting(BaseModel):
 
     started: datetime = Field(default_factory=lambda: datetime.now(UTC))
     first_trial: int = 1
+    # The version of cityw, which decides the drawings. It may be newer than the one that began the session.
+    version: str | None = None
     # Seconds since the last row of the sitting before.
     gap: float | None = None
     screen: dict[str, Any] | None = None

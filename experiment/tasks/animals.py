@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from operator import itemgetter
 from random import Random
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -13,8 +13,8 @@ from ...stimuli.assignment import ATTRIBUTES, Assignment
 from ...stimuli.errors import CitywError
 from ...stimuli.structures import CORRELATED_SETS, ROLES, animals_condition, correlated_sets, correlations
 from ...stimuli.trial import ANIMALS, HIDDEN, LETTERS, SIDES, STUDY, TEST, Trial
-from ..sections import Exposure, Seconds, Section, TaskWording, Words
-from .kinds import Card, Choose, Said, Say, Watch
+from ..sections import Exposure, Recommended, Seconds, Section, TaskWording, Words
+from .kinds import Card, Choose, Correction, Said, Say, Watch
 from .task import NO_RESPONSE, Design, Response, Task
 
 _CONDITIONS = tuple(CORRELATED_SETS)
@@ -69,6 +69,17 @@ class AnimalsSettings(Section):
         return self
 
 
+# Some pairs differ only in the land or the sky, so new studies ask about the picture.
+_PICTURE_TEST = (
+    "Which picture is most similar?\n\n"
+    "You will now see {count} pairs of pictures. In each pair, choose the picture that is most similar "
+    "to those that you have studied. Look at the whole picture: the animal, the land and the sky.\n\n"
+    "Some parts are covered in grey, with a question mark. Judge by the parts that you can see.\n\n"
+    "Press {left} for the left one and {right} for the right one. If unsure, give your best guess."
+)
+_PICTURE_QUESTION = "Which picture is most similar to those that you studied?"
+
+
 class AnimalsWording(TaskWording):
     """The animals. Learning is incidental: nothing up to `study` may hint at correlations or at the test."""
 
@@ -91,14 +102,19 @@ class AnimalsWording(TaskWording):
         "mention the test, because we study whether people pick up such patterns without looking for them."
     )
     study: Words = "Pictures: round {block} of {blocks}\n\nYou will now see {count} pictures."
-    test: Words = (
+    test: Annotated[Words, Recommended(_PICTURE_TEST)] = (
         "Which animal is most similar?\n\n"
         "You will now see {count} pairs of animals, with some parts blacked out. In each pair, choose the "
         "animal that is most similar to those that you have studied.\n\n"
         "Press {left} for the left one and {right} for the right one. If unsure, give your best guess."
     )
     practice: Words = "Which number is larger?"
-    question: Words = "Which animal is most similar to those that you studied?"
+    practice_wrong: Words = (
+        "Not quite. Press {left} for the left one and {right} for the right one. Try again."
+    )
+    question: Annotated[Words, Recommended(_PICTURE_QUESTION)] = (
+        "Which animal is most similar to those that you studied?"
+    )
 
 
 class AnimalsTask(Task):
@@ -158,8 +174,8 @@ class AnimalsTask(Task):
 
     def practice(self, say: Say) -> Choose:
         """This practises the keys, and shows no animal."""
-        numbers = {"left": Card([Said("3")], large=True), "right": Card([Said("8")], large=True)}
-        return Choose(say("practice"), numbers, gap=0)
+        numbers = {"left": Card([Said("8")], large=True), "right": Card([Said("3")], large=True)}
+        return Choose(say("practice"), numbers, gap=0, correction=Correction("left", say("practice_wrong")))
 
     def progress(self, trial: Trial, design: Design) -> float:
         """During the study phase, even the bar must not give away that a test follows."""

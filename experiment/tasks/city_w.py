@@ -9,7 +9,7 @@ from pydantic import Field, model_validator
 
 from ...stimuli.couplets import CONGRUENT_SHARES, COUPLETS, Couplet
 from ...stimuli.trial import CITY_W, STUDY, TEST, Trial
-from ..sections import Exposure, Seconds, Section, TaskWording, Words
+from ..sections import Exposure, Recommended, Seconds, Section, TaskWording, Words
 from .kinds import Card, Rate, Said, Say, Watch
 from .task import NO_RESPONSE, Design, Response, Task
 
@@ -93,7 +93,10 @@ class CityWWording(TaskWording):
     out_of_range: Words = "Please give a whole number from 0 to 100."
     practice_given: Words = "owns a bicycle"
     practice_asked: Words = "was born in the summer"
-    description: Words = "A person from City W:"
+    description: Annotated[Words, Recommended("Person {number} of {count} from City W:")] = Field(
+        "A person from City W:",
+        description="{number} shows that two like descriptions in a row are two people.",
+    )
     study: Words = (
         "Descriptions: set {block} of {blocks}\n\n"
         "You will now see {count} people from City W, one at a time. Read each description carefully.\n\n"
@@ -174,7 +177,9 @@ class CityWTask(Task):
     def show(self, trial: Trial, design: Design, settings: CityWSettings, say: Say) -> Watch | Rate:
         features = _said(str(trial.couplet), (str(trial.feature_1), str(trial.feature_2)))
         if trial.phase == STUDY:
-            return Watch(Card(features), settings.exposure, settings.gap, say("description"))
+            block = [other for other in design.trials if (other.phase, other.block) == (STUDY, trial.block)]
+            heading = say("description", number=block.index(trial) + 1, count=len(block))
+            return Watch(Card(features), settings.exposure, settings.gap, heading)
         return _rating(features[0], features[1], settings.gap, say)
 
     def practice(self, say: Say) -> Rate:

@@ -72,6 +72,14 @@ class Feedback:
 
 
 @dataclass(frozen=True)
+class Correction:
+    """The answer that ends a practice, and what is said after any other."""
+
+    right_answer: str
+    said: Said
+
+
+@dataclass(frozen=True)
 class Choose:
     """One of some answers, from left to right: two stimuli, or up to six buttons under `stimulus`."""
 
@@ -81,6 +89,7 @@ class Choose:
     gap: float
     stimulus: Stimulus | None = None
     feedback: Feedback | None = None
+    correction: Correction | None = None
 
 
 @dataclass(frozen=True)
