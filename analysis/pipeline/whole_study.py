@@ -77,7 +77,9 @@ def compute(
 
     parts["participants"].append(chosen.left_out.assign(status=LEFT_OUT))
     tables = {name: pd.concat(each, ignore_index=True) for name, each in parts.items()}
-    tables["participants"] = _with_details(tables["participants"], trials)
+    tables["participants"], withheld = _with_details(tables["participants"], trials)
+    if withheld:
+        notes.append(f"The table of participants leaves out what may identify people: {', '.join(withheld)}.")
     if len(parts["patterns"]) > 1:
         tables["patterns_across_tasks"] = patterns_across_tasks(tables["patterns"], compared)
     if len(timing := session_timing(chosen.trials, recorded)):
@@ -98,14 +100,15 @@ def compute(
     )
 
 
-def _with_details(people: pd.DataFrame, trials: pd.DataFrame) -> pd.DataFrame:
-    """Add the answers, the roster's own columns and the notes. Reports are passed around, so names stay out."""
+def _with_details(people: pd.DataFrame, trials: pd.DataFrame) -> tuple[pd.DataFrame, list[str]]:
+    """Add the answers, the roster's own columns and the notes; and name the columns that are kept out."""
     known = details(trials)
     columns = {str(name): column for name, column in known.items() if not is_identifying(column)}
+    withheld = [str(name) for name in known if name not in columns]
     notes = notes_in(folders_of(trials))
     if remarks := {name: "; ".join(said.remarks) for name, said in notes.items() if said.remarks}:
         columns["notes"] = pd.Series(remarks)
-    return people.join(pd.DataFrame(columns), on="participant") if columns else people
+    return people.join(pd.DataFrame(columns), on="participant") if columns else people, withheld
 
 
 def _walkthrough(sample: Sample, tables: Tables) -> Walkthrough | None:

@@ -58,6 +58,7 @@ def method_text(analysis):
 def test_the_report_describes_and_accounts_for_everyone(study, tmp_path):
     analysis = cityw.analyze(study)
     assert not [note for note in analysis.notes if ".json" in note]
+    assert "may identify people: full name, reach." in " ".join(analysis.notes).lower()
     people = analysis.tables["participants"].set_index("participant")
     assert people.loc["P1", ["age", "handedness", "roster_status", "notes"]].tolist() == [
         20,
