@@ -121,7 +121,14 @@ def colours_of(attribute, value):
     owner = "body" if attribute == "texture" else attribute
     shapes = [shapes for name, shapes in drawing._layers(look) if name == owner][-1]
     layer = drawing._render(shapes, drawing._BOXES[owner], 600)[0]
-    filled = {colour[:3] for count, colour in layer.getcolors(10**6) if count > 400 and colour[3] == 255}
+    pixels = np.asarray(layer)
+    # Edges blend two colours, so only a pixel that equals those beside and below it counts.
+    corner = pixels[:-1, :-1]
+    is_solid = ((corner == pixels[1:, :-1]) & (corner == pixels[:-1, 1:])).all(axis=2) & (
+        corner[..., 3] == 255
+    )
+    colours, counts = np.unique(corner[is_solid][:, :3], axis=0, return_counts=True)
+    filled = set(map(tuple, colours[counts > 200].tolist()))
     # Every part has the same outline, which the belly's shadow darkens a little.
     return {colour for colour in filled if dist(colour, OUTLINE) > 15}
 
