@@ -23,6 +23,13 @@ def blocks(page, language):
     return [text for kind, text in found if kind == language]
 
 
+def write_consent(study):
+    path = study / "settings.toml"
+    settings = tomlkit.parse(path.read_text("utf-8"))
+    settings["wording"]["consent"] = "Do you agree?"
+    path.write_text(tomlkit.dumps(settings), "utf-8")
+
+
 def run(folder, *words):
     done = subprocess.run([sys.executable, *words], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -63,6 +70,7 @@ def test_the_own_structure_page_leads_to_a_report(tmp_path):
     settings = tomlkit.parse(path.read_text("utf-8"))
     settings["classify"].update(tomlkit.parse(blocks("own-structure.md", "toml")[0])["classify"])
     path.write_text(tomlkit.dumps(settings), "utf-8")
+    write_consent(path.parent)
     for line in later:
         run(tmp_path, "-m", *shlex.split(line))
     assert (tmp_path / "trial-results" / "report.html").exists()
@@ -99,6 +107,7 @@ def test_the_page_on_groups_leads_to_a_report(tmp_path):
     for line in "".join(blocks("compare-groups.md", "")).splitlines():
         if line.startswith("cd "):
             folder /= line.removeprefix("cd ")
+            write_consent(folder)
             with (folder / "settings.toml").open("a", encoding="utf-8") as settings:
                 settings.write(blocks("compare-groups.md", "toml")[0])
         else:

@@ -7,13 +7,14 @@ from .orders import designs
 
 # Allowances, not measurements. Only the timed screens are exact.
 _WORDS_A_SECOND = 3
-_RATING, _CHOICE, _SORTED_ANIMAL = 6, 3, 12
+_RATING, _CHOICE, _SORTED_ANIMAL, _QUESTION = 6, 3, 12, 15
 
 
 def session_seconds(settings: Settings) -> float:
     """Return the length of a group's longest session, for someone who meets no learning criterion early."""
     wording = settings.wording
     seconds = _reading(wording.consent, wording.debrief) + settings.break_seconds * (len(settings.tasks) - 1)
+    seconds += _QUESTION * len(settings.questions)
     for task in settings.tasks:
         texts = getattr(wording, TASKS[task].section)
         seconds += _reading(texts.instructions, texts.check, *texts.check_options, texts.debrief)
