@@ -82,6 +82,15 @@ def test_transfer_choices_are_counted_and_each_source_sums_to_one(result):
     assert observed.to_dict() == pytest.approx({name: (novel == name).mean() for name in observed.index})
 
 
+def test_repeated_errors_are_a_ratio_over_the_whole_group():
+    """Under a model that predicts 50%, the residual is the share of errors that are repeated, less .5."""
+    trials = invented().query("condition == 'hard/one'")
+    study = study_errors(trials)
+    repeated = study["error"][study.groupby(["participant", "item"])["error"].shift() == 1].mean()
+    residuals = summarise(samples(select(tidy(trials)).trials)[0]).residuals(np.full((len(trials), 2), 0.5))
+    assert residuals["error rate on items that they last got wrong"].mean() == pytest.approx(repeated - 0.5)
+
+
 def test_guessing_among_three_has_the_likelihood_of_a_third(result):
     """Closed form: each person makes 32 choices among three categories, and 22 among two."""
     coin = result.tables["participant_fits"].query("model == 'baseline-coin'")

@@ -151,12 +151,24 @@ class ClassifySummary(Summary):
                 columns[f"error rate on trials {first} to {first + length - 1} of {name}"] = (
                     by_person / length
                 )
+        columns |= self._repeated_errors(extra)
         columns |= transfer_residuals(self.tests, self.data.structures, expected)
         return pd.DataFrame(columns).dropna(axis=1, how="all")
 
     def least_errors(self, expected: Floats) -> dict[str, float]:
         """Return those of the transfer choices, in which everyone may well do the same."""
         return transfer_errors(self.tests, self.data.structures, expected)
+
+    def _repeated_errors(self, extra: "pd.Series[float]") -> dict[str, Any]:
+        """People who test rules or memorise items can have a model's curve, but not its sequence of errors."""
+        study, (_, last) = self.study, _STRETCHES[2]
+        was_wrong = (
+            (study.groupby([*RUN, "item"])["error"].shift() == 1) & (study["place"] <= last) & extra.notna()
+        )
+        # Dividing by the group's mean count, and not by a person's own, keeps a true model's mean at 0.
+        chances = was_wrong.groupby(study["person"]).sum().mean()
+        repeats = extra.where(was_wrong, 0).groupby(study["person"]).sum()
+        return {"error rate on items that they last got wrong": repeats / chances} if chances else {}
 
     def study_sequence(self, couplet: str | None) -> StudySequence:
         """Return the first problem's items with their feedback."""
