@@ -33,7 +33,7 @@ def demographics(analysis: Computed) -> Iterator[str]:
             values = pd.to_numeric(values.astype(str).str.replace(",", "."), errors="coerce")
         if values.isna().all() or (kind == "choice" and values.nunique() > _MOST_CATEGORIES):
             continue
-        missing = f"; {values.isna().sum()} gave no answer" if values.isna().any() else ""
+        missing = f"; this is not known for {values.isna().sum()}" if values.isna().any() else ""
         if name == "age" and kind == "number":
             yield f"Among {whom}, age was {_spread(values, ' years')}{missing}."
         elif name in _USUAL and kind == "choice":
@@ -78,7 +78,7 @@ def fates(analysis: Computed) -> Iterator[str]:
     if count := len(resumed & set(rows.loc[rows["status"] == INCLUDED, "participant"])):
         yield f"Of those included, {count} {_were(count)} interrupted and resumed at the next trial."
     if count := analysis.withdrawn:
-        yield f"A further {counted(count, 'participant')} withdrew, and their data were deleted."
+        yield f"In addition, {counted(count, 'participant')} withdrew, and their data were deleted."
 
 
 def _were(count: int) -> str:

@@ -71,7 +71,7 @@ def test_the_report_describes_and_accounts_for_everyone(study, tmp_path):
         "by the experimenter: used a phone",
     ]
     for said in (
-        "age was 20 to 27 years (M = 23.0, SD = 3.6); 1 gave no answer",
+        "age was 20 to 27 years (M = 23.0, SD = 3.6); this is not known for 1",
         "3 were female and 1 was male",
         "1 was excluded by the experimenter (used a phone)",
         "1 was interrupted and resumed",
