@@ -103,9 +103,12 @@ def _city_w(columns: Columns, person: Integers, people: int) -> CityW:
     members = [
         grouped(network * 2 + np.maximum(items[:, i], 0), study, people * couplets * 2) for i in (0, 1)
     ]
-    width = max(each.shape[1] for each in members)
+    width = max(category.shape[1] for category in members)
     stacked = np.stack(
-        [np.pad(each, ((0, 0), (0, width - each.shape[1])), constant_values=-1) for each in members]
+        [
+            np.pad(category, ((0, 0), (0, width - category.shape[1])), constant_values=-1)
+            for category in members
+        ]
     )
     seen = stacked[attribute[rows], (network * 2 + first)[rows]]
     outcomes = np.where(

@@ -110,7 +110,7 @@ def ends(frame: pd.DataFrame, name: str) -> Any:
     columns = [f"{name}_low", f"{name}_high"]
     present = columns[0] in frame
     return np.array(
-        [frame[each].to_numpy(float) if present else np.full(len(frame), np.nan) for each in columns]
+        [frame[column].to_numpy(float) if present else np.full(len(frame), np.nan) for column in columns]
     )
 
 

@@ -32,20 +32,24 @@ class Table(NamedTuple):
 
     def spanners(self) -> list[tuple[str, int]]:
         """Return each spanner and the number of columns under it, or nothing if there is none."""
-        spans = [(name, len(list(under))) for name, under in groupby(each.spanner for each in self.columns)]
+        spans = [
+            (name, len(list(under))) for name, under in groupby(column.spanner for column in self.columns)
+        ]
         return spans if any(name for name, _ in spans) else []
 
     def parts(self) -> list[tuple[str, list[tuple[str, ...]]]]:
         """Return each section's heading and rows."""
         rows = list(zip(*(column.cells for column in self.columns), strict=True))
         headed = zip(list(self.sections) or [""] * len(rows), rows, strict=True)
-        return [(name, [row for _, row in part]) for name, part in groupby(headed, lambda each: each[0])]
+        return [(name, [row for _, row in part]) for name, part in groupby(headed, lambda pair: pair[0])]
 
     def rewritten(self, change: Callable[[str], str]) -> "Table":
         """Return the table with every text changed, as by escaping."""
         columns = [
-            Column(change(each.header), list(map(change, each.cells)), change(each.spanner), each.numeric)
-            for each in self.columns
+            Column(
+                change(column.header), list(map(change, column.cells)), change(column.spanner), column.numeric
+            )
+            for column in self.columns
         ]
         return Table(
             change(self.title), columns, change(self.note), list(map(change, self.sections)), self.source

@@ -39,7 +39,7 @@ def clean(text: object) -> str:
     """Return users' text on one line, without the control characters that no format can hold."""
     if not isinstance(text, str):
         return "" if is_missing(text) else str(text)
-    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
+    return text if text.isprintable() else "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def is_missing(value: Any) -> bool:

@@ -189,7 +189,7 @@ def _refit(samples: Problem, best: Floats, anchored: _Anchored) -> tuple[Floats,
         replicates = samples.predict(points)[:, 0]
     values = anchored.complete(samples.data, samples.values(points))
     return replicates, {
-        name: percentiles(np.broadcast_to(each, (count, 1, 1)).ravel()) for name, each in values.items()
+        name: percentiles(np.broadcast_to(value, (count, 1, 1)).ravel()) for name, value in values.items()
     }
 
 
@@ -207,16 +207,16 @@ def _learn_cells(
 
     def chunks(values: Values) -> list[Values]:
         flat = {
-            name: np.broadcast_to(each, shape).reshape(1, -1, 1) if each.size > 1 else each
-            for name, each in complete(values).items()
+            name: np.broadcast_to(value, shape).reshape(1, -1, 1) if value.size > 1 else value
+            for name, value in complete(values).items()
         }
         return [
-            {name: each[:, n : n + size] if each.size > 1 else each for name, each in flat.items()}
+            {name: value[:, n : n + size] if value.size > 1 else value for name, value in flat.items()}
             for n in range(0, math.prod(shape), size)
         ]
 
     first = chunks(values)
-    if all(each.size == 1 for name, each in complete(values).items() if name not in (*late, "offset")):
+    if all(value.size == 1 for name, value in complete(values).items() if name not in (*late, "offset")):
         learned = [orders.data.learned_by(model, first[0])] * len(first)
     else:
         learned = on_all_cores(partial(orders.data.learned_by, model), first)
@@ -240,7 +240,9 @@ def _linearised(problem: Problem, best: Floats, predicted: Floats) -> Problem:
     slopes = (ends[: len(steps)] - ends[len(steps) :]) / np.diag((above - below)[0])[:, None]
 
     def plane(anchors: Floats, values: Values) -> Floats:
-        points = np.concatenate([each.to_unit(values[each.name]) for each in problem.parameters], axis=-1)
+        points = np.concatenate(
+            [parameter.to_unit(values[parameter.name]) for parameter in problem.parameters], axis=-1
+        )
         return np.asarray(predicted + (points - best) @ slopes + anchors[:, 1:, None] - problem.data[0, 1])
 
     return replace(

@@ -75,8 +75,8 @@ def person_problem(
     use, loss = model.use(responses.task), RATINGS if is_rated(responses.task) else CHOICES
     hold = {**responses.held, **hold}
     shared = tuple(
-        each.fixed_at(max(hold[each.name], each.low)) if each.name in hold else each
-        for each in loss.parameters
+        parameter.fixed_at(max(hold[parameter.name], parameter.low)) if parameter.name in hold else parameter
+        for parameter in loss.parameters
     )
     return Problem.of(
         model,
@@ -105,7 +105,8 @@ def fit_people(
         return _fit(responses.take(rows).trimmed(), model, hold, effort)
 
     points, loss = (
-        np.concatenate(each)[order.argsort()] for each in zip(*on_all_cores(fit_batch, batches), strict=True)
+        np.concatenate(parts)[order.argsort()]
+        for parts in zip(*on_all_cores(fit_batch, batches), strict=True)
     )
     return PersonFits(problem, points, -loss[:, 0])
 

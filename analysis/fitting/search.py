@@ -57,8 +57,8 @@ class Found(NamedTuple):
         """Let each candidate compete with its own run of children only, so that one peak cannot crowd out the rest."""
         count, width = self.loss.size, self.points.shape[2]
         parents, offspring = (
-            Found(each.points.reshape(count, -1, width), each.loss.reshape(count, -1))
-            for each in (self, children)
+            Found(generation.points.reshape(count, -1, width), generation.loss.reshape(count, -1))
+            for generation in (self, children)
         )
         heads = parents.joined(offspring).best()
         return Found(heads.points.reshape(self.points.shape), heads.loss.reshape(self.loss.shape))

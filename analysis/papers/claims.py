@@ -46,5 +46,7 @@ def _row(*values: Any) -> dict[str, Any]:
         "note",
     )
     return dict(
-        zip(names, (each.item() if isinstance(each, np.generic) else each for each in values), strict=True)
+        zip(
+            names, (value.item() if isinstance(value, np.generic) else value for value in values), strict=True
+        )
     )

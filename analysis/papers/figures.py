@@ -68,7 +68,7 @@ def _mean_errors(table: pd.DataFrame) -> Figure:
 
 @styled()
 def _family_resemblance(table: pd.DataFrame) -> Figure:
-    look = {name: each._asdict() for name, each in looks(["sustain", "rational"]).items()}
+    look = {name: style._asdict() for name, style in looks(["sustain", "rational"]).items()}
     lines = {
         "sustain": ("SUSTAIN, two clusters", look["sustain"]),
         "sustain, no cap": (

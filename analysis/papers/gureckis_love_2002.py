@@ -80,7 +80,7 @@ def billman_knutson(
         if condition in EXP3_CONDITIONS:
             tested = tested_correlation(data.pairs, condition)
             learned[condition] = np.array(
-                [by_correlation(each, np.ones_like(each), tested)[0] > _LEARNED for each in correct]
+                [by_correlation(answers, np.ones_like(answers), tested)[0] > _LEARNED for answers in correct]
             )
     rows += [beyond(name, 0, gain.value, gain.error) for name, gain in structured_advantage(accuracy).items()]
     return rows, _predictions(*(learned[name].sum(axis=-1) for name in EXP3_CONDITIONS)), accuracy
@@ -137,10 +137,10 @@ def sorts(changes: Changes, random: np.random.Generator) -> Rows:
         "one-dimensional, with no cap": classify(free.winner[-len(SORT_ITEMS) :].T) == ONE_DIMENSIONAL,
         "two clusters, with no cap": free.clusters == 2,
     }
-    means = {name: mean_of(each.astype(float)) for name, each in shares.items()}
+    means = {name: mean_of(sorts.astype(float)) for name, sorts in shares.items()}
     return [
-        within(name, ONE_DIMENSIONAL_SORTS["sustain"], each.value, 0.01, each.error)
-        for name, each in means.items()
+        within(name, ONE_DIMENSIONAL_SORTS["sustain"], mean.value, 0.01, mean.error)
+        for name, mean in means.items()
     ]
 
 
@@ -158,7 +158,7 @@ def block_errors(model: Model, data: Classification, values: Changes) -> Floats:
 def order_of_difficulty(errors: Sequence[Estimate]) -> dict[str, Estimate]:
     """Return the three steps of the order I, II, III to V, VI, from each type's mean error."""
     first, second, *middle, last = errors
-    easiest, hardest = (pick(middle, key=lambda each: each.value) for pick in (min, max))
+    easiest, hardest = (pick(middle, key=lambda mean: mean.value) for pick in (min, max))
     return {
         "II minus I": difference(second, first),
         "III to V minus II": difference(easiest, second),
@@ -177,7 +177,7 @@ def six_types(data: Classification, changes: Changes) -> tuple[Rows, pd.DataFram
     rows, curves = [], []
     for run, (model, values) in SIX_TYPES_RUNS.items():
         errors = block_errors(model, data, {**values, **changes})
-        steps = order_of_difficulty([mean_of(each.mean(axis=1)) for each in errors])
+        steps = order_of_difficulty([mean_of(curves.mean(axis=1)) for curves in errors])
         rows += [beyond(f"{run}: error of {name}", 0, gap.value, gap.error) for name, gap in steps.items()]
         if model.by_error:
             mastered = errors[2:5, :, -1]

@@ -62,7 +62,7 @@ def heit_results(
             for key, value in published.items()
         ]
         errors[name] = fit.rmse
-    ours_ranked, his_ranked = (pd.Series(each).rank() for each in (errors, HEIT_RMSE))
+    ours_ranked, his_ranked = (pd.Series(by_model).rank() for by_model in (errors, HEIT_RMSE))
     rows[REFIT] += [
         not_comparable(f"{name}: rank by RMSe", his_ranked[name], ours_ranked[name], _OTHER_DATA)
         for name in errors

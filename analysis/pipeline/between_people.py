@@ -36,7 +36,9 @@ def person_measures(summaries: Mapping[str, Summary]) -> pd.DataFrame:
     for group, summary in summaries.items():
         values = measures[group] if are_alike else measures[group] | summary.final_measures()
         people = summary.sample.people[["participant", "condition"]].assign(group=group)
-        parts += [people.assign(measure=name, value=np.asarray(each, float)) for name, each in values.items()]
+        parts += [
+            people.assign(measure=name, value=np.asarray(scores, float)) for name, scores in values.items()
+        ]
     rows = pd.concat(parts, ignore_index=True).dropna(subset="value")
     return rows[[GROUP, "participant", "condition", "measure", "value"]]
 

@@ -36,7 +36,7 @@ class Chosen:
         # A group's fit has no `noise`.
         parameters += [parameter for parameter in RESPONSE_PARAMETERS[kind] if parameter.name in rows]
         values = {}
-        for parameter in (each for each in parameters if each.name not in self.given):
+        for parameter in (known for known in parameters if known.name not in self.given):
             if parameter.name not in rows:
                 raise CitywError(f"{_TABLE} has no column {parameter.name}, which {self.model.name} needs")
             numbers = []
@@ -89,7 +89,7 @@ class Chosen:
 
 def table_among(*arguments: object) -> pd.DataFrame | None:
     """Return the one table of fits among a call's arguments, if there is one. `fitted` comes last."""
-    tables = [each for each in arguments if isinstance(each, pd.DataFrame)]
+    tables = [argument for argument in arguments if isinstance(argument, pd.DataFrame)]
     if not isinstance(arguments[-1], pd.DataFrame | None):
         raise CitywError(
             f"fitted must be the DataFrame that `fit` returns, not {type(arguments[-1]).__name__}"

@@ -176,12 +176,12 @@ def _fit_group(sample: Sample, model: Model, hold: dict[str, float], seed: int) 
     row: dict[str, Any] = {fitted["parameter"]: fitted["estimate"] for fitted in result.rows}
     row |= {"participants": len(sample.people), "cells": result.cells, "sse": result.sse, "rmse": result.rmse}
     row |= {
-        f"{each['parameter']}_{end}": each[end]
-        for each in result.rows
-        if each["status"] != HELD
+        f"{estimate['parameter']}_{end}": estimate[end]
+        for estimate in result.rows
+        if estimate["status"] != HELD
         for end in ("low", "high")
     }
-    flagged = [each for each in result.rows if each["status"] in (AT_BOUND, UNIDENTIFIED)]
+    flagged = [estimate for estimate in result.rows if estimate["status"] in (AT_BOUND, UNIDENTIFIED)]
     return pd.DataFrame(
-        [row | {"flags": "; ".join(f"{each['parameter']} {each['status']}" for each in flagged)}]
+        [row | {"flags": "; ".join(f"{estimate['parameter']} {estimate['status']}" for estimate in flagged)}]
     )

@@ -36,7 +36,7 @@ def compare_shares(
         return {name: fit_shares(candidates[name], outcomes) for name in compared}
 
     def ranking(fits: Mapping[str, SharesFit]) -> Ranking:
-        return Ranking(compared, -2 * np.column_stack([each.log_evidence for each in fits.values()]), holds)
+        return Ranking(compared, -2 * np.column_stack([fit.log_evidence for fit in fits.values()]), holds)
 
     parts, by_group_fits = {}, {group: fit(summary.outcomes) for group, summary in summaries.items()}
     for group, summary in summaries.items():
@@ -54,7 +54,7 @@ def compare_shares(
 
     fits = fit(everyone.outcomes[included])
     # Every parameter is averaged over, so none is charged for again.
-    evidence = np.array([each.log_evidence.sum() for each in fits.values()])
+    evidence = np.array([fit.log_evidence.sum() for fit in fits.values()])
     totals = pd.DataFrame(
         {"k": 0, "log_likelihood": evidence, "aic": -2 * evidence, "bic": -2 * evidence, "cv_rmse": np.nan},
         list(compared),

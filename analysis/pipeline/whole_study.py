@@ -76,7 +76,7 @@ def compute(
     ]
 
     parts["participants"].append(chosen.left_out.assign(status=LEFT_OUT))
-    tables = {name: pd.concat(each, ignore_index=True) for name, each in parts.items()}
+    tables = {name: pd.concat(by_task, ignore_index=True) for name, by_task in parts.items()}
     tables["participants"], withheld = _with_details(tables["participants"], trials)
     if withheld:
         notes.append(f"The table of participants leaves out what may identify people: {', '.join(withheld)}.")

@@ -67,18 +67,18 @@ def power_figure(power: pd.DataFrame) -> Figure:
     figure, (panels,) = new_figure(1, len(tasks), width=PAGE / 2 * len(tasks), height=3.9)
     for axes, (task, rows) in zip(panels, tasks, strict=True):
         axes.axhline(0.8, color=PALE, linewidth=0.8)
-        for outcome, each in rows.groupby("outcome", sort=False):
-            style = look[each["source"].iloc[0]]
+        for outcome, line in rows.groupby("outcome", sort=False):
+            style = look[line["source"].iloc[0]]
             axes.fill_between(
-                each["participants"],
-                each["power_low"],
-                each["power_high"],
+                line["participants"],
+                line["power_low"],
+                line["power_high"],
                 color=style.color,
                 alpha=0.12,
                 lw=0,
             )
-            axes.plot(each["participants"], each["power"], label=outcome, clip_on=False, **style._asdict())
-            axes.plot(each["participants"], each["decided"], color=style.color, linewidth=0.6, linestyle=":")
+            axes.plot(line["participants"], line["power"], label=outcome, clip_on=False, **style._asdict())
+            axes.plot(line["participants"], line["decided"], color=style.color, linewidth=0.6, linestyle=":")
         if rows["decided"].notna().any():
             axes.plot(
                 [], [], color=GREY, linewidth=0.6, linestyle=":", label="Also separated from every rival"

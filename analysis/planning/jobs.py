@@ -69,14 +69,14 @@ class Plan:
                 TASKS[self.task].modelled_as, data, scores, weight, ANALYSES[self.task].held
             )
             groups, everyone = (
-                [conditions == each for each in np.unique(conditions)],
+                [conditions == condition for condition in np.unique(conditions)],
                 np.ones(self.people, bool),
             )
             evidence = dict(weigh(responses, groups, everyone, self.compared, self.holds, self.seed))
         fit = evidence[name].fits[0]
         return Outcome(
-            log_evidence=np.column_stack([each.people.log_evidence for each in evidence.values()]),
-            k=np.array([each.k for each in evidence.values()]),
+            log_evidence=np.column_stack([weighed.people.log_evidence for weighed in evidence.values()]),
+            k=np.array([weighed.k for weighed in evidence.values()]),
             accuracy=accuracy,
             truth=truth,
             estimates=fit.values(fit.people.quantiles[:, 0]),

@@ -60,15 +60,17 @@ class Power(Result):
         blocks: list[Block] = [self.description]
         for task, rows in self.tables["power"].groupby("task", sort=False):
             by_size = rows.groupby("participants")
-            columns = [numbers(str(size), each["power"], spanner="Participants") for size, each in by_size]
+            columns = [
+                numbers(str(size), of_size["power"], spanner="Participants") for size, of_size in by_size
+            ]
             outcomes = words("Outcome", rows["outcome"].unique())
             blocks.append(Table(f"Power, {TASKS[str(task)].title}", [outcomes, *columns], source="power"))
             verdicts = rows.dropna(subset="decided")
             if verdicts.empty:
                 continue
             columns = [
-                numbers(str(size), each["decided"], spanner="Participants")
-                for size, each in verdicts.groupby("participants")
+                numbers(str(size), of_size["decided"], spanner="Participants")
+                for size, of_size in verdicts.groupby("participants")
             ]
             note = ANALYSES[str(task)].about_rivals
             outcomes = words("Outcome", verdicts["outcome"].unique())
@@ -171,7 +173,7 @@ def power(
         estimate = partial(_estimate, task=task, sizes=sizes, groups=len(groups), random=generator(seed))
         for name, jobs in outcomes.items():
             # Fitting flatters a study's log evidence by about k / 2. The pool's share of that is taken out here.
-            evidence = np.concatenate([each.log_evidence - each.k / (2 * job) for each in jobs])
+            evidence = np.concatenate([outcome.log_evidence - outcome.k / (2 * job) for outcome in jobs])
             pools = {n: evidence[n :: len(groups)] for n in range(len(groups))}
             verdict = partial(_right_verdict, plan, jobs[0].k, name)
             title = f"Verdict is {models[name].title}, if true"
@@ -284,7 +286,7 @@ def _estimate(
             success([drawn[place][: counts[place][n]] for place in pools]).mean() for n in range(len(sizes))
         ]
 
-    others = [{place: random.choice(each, len(each)) for place, each in pools.items()} for _ in range(_POOLS)]
+    others = [{place: random.choice(pool, len(pool)) for place, pool in pools.items()} for _ in range(_POOLS)]
     ends = percentiles(np.array([chances(other, _STUDIES_A_POOL) for other in others]))
     return [
         {"task": task, "outcome": outcome, "source": source, "participants": size}

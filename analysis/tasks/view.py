@@ -132,10 +132,12 @@ class TaskView:
     @cached_property
     def design(self) -> dict[str, Any]:
         """The task's settings as they were run, or nothing where that is not known."""
-        designs = [each["settings"].get(TASKS[self.task].section, {}) for each in self.sidecars]
+        designs = [sidecar["settings"].get(TASKS[self.task].section, {}) for sidecar in self.sidecars]
         first = designs[0] if designs else {}
         shared = {
-            name: value for name, value in first.items() if all(each.get(name) == value for each in designs)
+            name: value
+            for name, value in first.items()
+            if all(design.get(name) == value for design in designs)
         }
         # Pooled designs have no one procedure, unless only a table of materials differs.
         return shared if all(isinstance(first[name], dict) for name in first.keys() - shared) else {}

@@ -8,18 +8,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import ClassVar, Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
 from ...stimuli.errors import CitywError
 from ..files import durable
-from ..files.spreadsheet import read_text
-from .columns import FORMAT_VERSION
+from .stored_json import StoredJson
 
 Value = int | float | str
 Action = Literal["note", "exclude", "include"]
 
 
-class Record(BaseModel):
+class Record(StoredJson):
     """One person's file of one kind."""
 
     model_config = ConfigDict(defer_build=True, extra="forbid")
@@ -32,19 +31,6 @@ class Record(BaseModel):
     def path(cls, folder: Path, participant: str) -> Path:
         """Return where a person's file goes."""
         return folder / f"{participant}{cls.ending}"
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        """Read a file, or say why it cannot be used."""
-        try:
-            record = cls.model_validate_json(read_text(path))
-        except ValidationError as error:
-            problem = error.errors()[0]
-            cause = f"{'.'.join(map(str, problem['loc']))} {problem['msg']}".strip()
-            raise CitywError(f"{path} is damaged, or from a newer cityw: {cause}") from None
-        if record.format > FORMAT_VERSION:
-            raise CitywError(f"{path} has format {record.format}: update cityw to read it")
-        return record
 
     @classmethod
     def of(cls, folder: Path, participant: str) -> Self:
@@ -73,7 +59,7 @@ class Answers(Record):
     """The answers so far, by the question's name. A skipped question has None."""
 
     ending = ".answers.json"
-    answers: dict[str, Value | None] = {}
+    answers: dict[str, Value | None] = Field(default_factory=dict)
 
 
 class Entry(BaseModel):
@@ -91,7 +77,7 @@ class Notes(Record):
     """What the experimenter has said, oldest first. Entries are only ever added."""
 
     ending = ".notes.json"
-    entries: list[Entry] = []
+    entries: list[Entry] = Field(default_factory=list)
 
     @property
     def exclusion(self) -> str:

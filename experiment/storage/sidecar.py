@@ -1,17 +1,15 @@
 """The JSON file beside each data file: all that is needed to rebuild and resume a session."""
 
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field
 
-from ...stimuli.errors import CitywError
-from ..files.spreadsheet import read_text
 from ..settings import Settings
 from ..tasks import Design
-from .columns import FORMAT_VERSION, format_needed
+from .columns import format_needed
 from .provenance import design_digest, settings_digest, versions
+from .stored_json import StoredJson
 
 
 class Sitting(BaseModel):
@@ -30,12 +28,9 @@ class Sitting(BaseModel):
     paused_trials: list[int] = []
 
 
-class Sidecar(BaseModel):
+class Sidecar(StoredJson):
     """One participant's session of one task."""
 
-    model_config = ConfigDict(defer_build=True)
-
-    format: int = 1
     participant: str
     task: str
     condition: str | None
@@ -51,7 +46,7 @@ class Sidecar(BaseModel):
     settings_digest: str
     versions: dict[str, str]
     screen: dict[str, Any] | None = None
-    sittings: list[Sitting] = []
+    sittings: list[Sitting] = Field(default_factory=list)
     # An export has no dates, and numbers its sessions in their place.
     run_order: int | None = None
     simulation: dict[str, Any] | None = None
@@ -73,19 +68,6 @@ class Sidecar(BaseModel):
             versions=versions(),
             **details,
         )
-
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        """Read a sidecar, or say why it cannot be used."""
-        try:
-            sidecar = cls.model_validate_json(read_text(path))
-        except ValidationError as error:
-            problem = error.errors()[0]
-            cause = f"{'.'.join(map(str, problem['loc']))} {problem['msg']}".strip()
-            raise CitywError(f"{path} is damaged, or from a newer cityw: {cause}") from None
-        if sidecar.format > FORMAT_VERSION:
-            raise CitywError(f"{path} has format {sidecar.format}: update cityw to read it")
-        return sidecar
 
     def to_bytes(self) -> bytes:
         """Return the file's content."""

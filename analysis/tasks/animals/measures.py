@@ -106,7 +106,7 @@ class AnimalsSummary(Summary):
             row = {
                 "condition": list(groups),
                 "source": name,
-                "participants": [each.sum() for each in groups.values()],
+                "participants": [members.sum() for members in groups.values()],
             }
             row |= with_interval("accuracy", values[0], ends[:, 0].clip(0, 1))
             table.append(row | with_interval("sensitivity", values[1], ends[:, 1]) | {"note": NOT_MODELLED})
@@ -200,6 +200,6 @@ class AnimalsSummary(Summary):
 def advantage(structured: Floats, isolating: Floats) -> dict[str, Any]:
     """Return Welch's test of two groups' accuracies, with Cohen's d on the pooled spread."""
     gain, people = difference(mean_of(structured), mean_of(isolating)), len(structured) + len(isolating)
-    pooled = np.sqrt(ratio(sum(each.var() * len(each) for each in (structured, isolating)), people - 2))
+    pooled = np.sqrt(ratio(sum(scores.var() * len(scores) for scores in (structured, isolating)), people - 2))
     row = {"method": "Welch's t", "participants": people} | gain.columns("difference") | gain.test()
     return row | {"cohens_d": float(ratio(gain.value, pooled)) if np.isfinite(gain.test()["t"]) else np.nan}

@@ -42,7 +42,7 @@ def figure_1(cell_means: pd.DataFrame, titles: Titles = None, sources: Sequence[
     """
     sources, sizes = sources or in_order(cell_means["source"]), sorted(set(cell_means["category_size"]))
     width = COLUMN if len(sources) <= 2 else max(PAGE, 0.875 * len(sources))
-    headings = [wrapped(source_title(each, titles), (width - 0.75) / len(sources), 3) for each in sources]
+    headings = [wrapped(source_title(source, titles), (width - 0.75) / len(sources), 3) for source in sources]
     key = {
         name: _POINTS[kind] | {"linestyle": _DASHES[kind]}
         for name, kind in (("Congruent", True), ("Incongruent", False))
@@ -69,7 +69,9 @@ def figure_1(cell_means: pd.DataFrame, titles: Titles = None, sources: Sequence[
         panel.set(xlim=(-0.09, 1.09), ylim=limits, facecolor="#f7f7f5")
         panel.spines[:].set_color(GREY)
         for congruent in _POINTS:
-            line, people = (lines.get((sizes[row], each, congruent)) for each in (sources[column], OBSERVED))
+            line, people = (
+                lines.get((sizes[row], source, congruent)) for source in (sources[column], OBSERVED)
+            )
             _draw_cells(panel, congruent, line, people, sources[column] == OBSERVED)
     for panel, heading in zip(axes[0], headings, strict=True):
         panel.set_title(heading, loc="center")

@@ -134,7 +134,8 @@ class CityWSummary(Summary):
             self.means,
             np.ones(counts.shape[1], bool),
             Orders(
-                self.sample.responses.data, lambda each: cell_sums(each, self._cell, share, counts.shape[1])
+                self.sample.responses.data,
+                lambda predicted: cell_sums(predicted, self._cell, share, counts.shape[1]),
             ),
             lambda means: heit_anchors(means, first_bias),
         )
@@ -255,11 +256,13 @@ class CityWSummary(Summary):
         A model is right if people's departures from their own fits of it average 0, within the 95% interval.
         """
         measured = {OBSERVED: self.personal.value} | {
-            name: self.measure_people(each) for name, each in expected.items()
+            name: self.measure_people(predicted) for name, predicted in expected.items()
         }
         first = min(int(np.sum(self.sizes == 0)), len(self.sizes) - 1)
-        growth = pd.DataFrame({name: each[:, -1, 0] - each[:, first, 0] for name, each in measured.items()})
-        bias = pd.DataFrame({name: each[:, -1, 1] for name, each in measured.items()})
+        growth = pd.DataFrame(
+            {name: slopes[:, -1, 0] - slopes[:, first, 0] for name, slopes in measured.items()}
+        )
+        bias = pd.DataFrame({name: slopes[:, -1, 1] for name, slopes in measured.items()})
         margins = {
             "conservatism": _lowest(growth["bayesian"] - growth[OBSERVED])
             if first < len(self.sizes) - 1
@@ -315,7 +318,7 @@ def _lowest(values: "pd.Series[float]") -> float:
 def _split(columns: dict[str, Any]) -> dict[str, Any]:
     """Turn `value` columns whose last axis is the measure into `sensitivity` and `bias` columns."""
     return {
-        name.replace("value", measure): each[..., n]
+        name.replace("value", measure): values[..., n]
         for n, measure in enumerate(MEASURES)
-        for name, each in columns.items()
+        for name, values in columns.items()
     }
