@@ -58,15 +58,18 @@ def x_server(width=1024, height=640):
 class Run:
     """One `cityw` process. Iterating yields the name of each screen as it appears."""
 
+    program = (sys.executable, Path(__file__).with_name("traced_cityw.py"))
+
     def __init__(self, display, folder, *arguments):
         self.environment = os.environ | {"DISPLAY": display, "HOME": str(folder), "LP_NUM_THREADS": "1"}
         # Without stored bytecode, every start would spend seconds compiling PsychoPy.
         if self.environment.pop("PYTHONDONTWRITEBYTECODE", None):
             self.environment["PYTHONPYCACHEPREFIX"] = str(Path(tempfile.gettempdir(), "cityw-test-bytecode"))
         self.process = subprocess.Popen(
-            [sys.executable, Path(__file__).with_name("traced_cityw.py"), *map(str, arguments)],
+            [*self.program, *map(str, arguments)],
             cwd=folder,
             env=self.environment,
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
