@@ -77,6 +77,39 @@ def test_the_own_structure_page_leads_to_a_report(tmp_path):
     assert pd.read_csv(tmp_path / "trial-results" / "tables" / "transfer.csv")["item"].nunique() == 16
 
 
+def follow(page, folder):
+    """Run a page's commands, apart from those in `sh` blocks, which need a person. Return the last folder."""
+    for line in "".join(blocks(page, "")).splitlines():
+        if line.startswith("cd "):
+            folder /= line.removeprefix("cd ")
+            write_consent(folder)
+        else:
+            run(folder, "-m", *shlex.split(line))
+    return folder
+
+
+def test_the_tutorial_gives_the_results_that_it_quotes(tmp_path):
+    tables = follow("tutorial.md", tmp_path) / "rehearsal" / "tables"
+    page = " ".join((CHECKOUT / "docs" / "tutorial.md").read_text("utf-8").replace("\n> ", " ").split())
+    verdict = pd.read_csv(tables / "verdicts.csv").iloc[0]
+    assert (verdict["best"], verdict["decided"], verdict["adequate"]) == ("integration", True, True)
+    lead = r"Integration fits best, ([\d.]+) AIC ahead of Network"
+    quoted, computed = (float(re.search(lead, text)[1]) for text in (page, verdict["verdict"]))
+    assert computed == pytest.approx(quoted, abs=3)
+    observed = pd.read_csv(tables / "sensitivity_bias.csv").query("source == 'observed'")
+    first, last = observed.iloc[0], observed.iloc[-1]
+    assert f"from about 0 to {last['sensitivity']:.2f}".replace("0.", ".") in page
+    assert f"from {first['bias']:.2f} to {last['bias']:.2f}".replace("0.", ".") in page
+
+
+def test_the_page_on_sharing_gives_a_folder_that_can_be_analysed(tmp_path):
+    cityw.simulate("city-w", "bayesian", participants=1, seed=1, data=tmp_path / "data")
+    follow("sharing.md", tmp_path)
+    assert (tmp_path / "private-ids.csv").exists()
+    people = pd.read_csv(tmp_path / "shared-results" / "tables" / "participants.csv")
+    assert people["participant"].tolist() == ["S001"]
+
+
 def with_examples():
     sources = [CHECKOUT / "__init__.py"]
     sources += [
@@ -98,8 +131,12 @@ def test_docstring_examples_run(module, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", page.read_text("utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, heading in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if heading:
+            titles = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.M)
+            assert heading in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
 
 
 def test_the_page_on_groups_leads_to_a_report(tmp_path):

@@ -1,7 +1,7 @@
 """Another program's table, turned into ours by the user's rules.
 
 `THEIRS=OURS` renames a column. `COLUMN:OLD=NEW` replaces a value, and an empty OLD fills the blanks
-of a column, or makes one. docs/data.md has the whole list.
+of a column, or makes one. docs/other-programs.md has the whole list.
 """
 
 import re
@@ -49,7 +49,11 @@ class ColumnMap:
             elif target == SKIP or our_name(target) in _OURS.values():
                 self._renames[our_name(name)] = SKIP if target == SKIP else our_name(target)
             else:
-                hint = f"did you mean {target}={key}?" if our_name(key) in COLUMNS else "see docs/data.md"
+                hint = (
+                    f"did you mean {target}={key}?"
+                    if our_name(key) in COLUMNS
+                    else "see docs/other-programs.md"
+                )
                 raise CitywError(f"--column {key}={target}: {target!r} is not one of our columns; {hint}")
         self.names = {*self._renames, *self._values}
         self._unmet = set(self._renames) | (set(self._values) - set(COLUMNS))

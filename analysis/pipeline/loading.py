@@ -26,7 +26,7 @@ def load(paths: Paths, columns: Mapping[str, str] | None = None) -> pd.DataFrame
         A file or a folder, or several. Folders are searched with their subfolders.
     columns
         For another program's files: their column names, each with the name that it has here.
-        docs/data.md also shows how to supply a missing column, translate values and skip rows.
+        docs/other-programs.md shows how to supply a missing column, translate values and skip rows.
 
     Returns
     -------
