@@ -1,7 +1,7 @@
 """What every table of the settings file is made of.
 
 An upgrade must not change a running study. So a new setting's default is what cityw did without it, and
-no default ever changes. A better value for new studies is marked `Recommended`.
+no default changes, but for the texts in `reworded`. A better value for new studies is marked `Recommended`.
 """
 
 import re
@@ -111,15 +111,14 @@ def fill(text: str, **values: object) -> str:
 
 
 class Texts(Section):
-    """A table of texts. Each may use the key names, and the placeholders of its default or recommended text."""
+    """A table of texts. Each may use the key names, and the placeholders of its default."""
 
     @model_validator(mode="after")
     def _placeholders_are_known(self) -> Self:
         for name in self.model_fields_set:
             text, default = getattr(self, name), type(self).model_fields[name].default
             if isinstance(text, str):
-                recommended = self.recommendations().get(name, "")
-                known = [*_PLACEHOLDER.findall(default + recommended), *KEY_PLACEHOLDERS]
+                known = [*_PLACEHOLDER.findall(default), *KEY_PLACEHOLDERS]
                 if unknown := set(_PLACEHOLDER.findall(text)).difference(known):
                     choices = ", ".join(f"{{{word}}}" for word in dict.fromkeys(known))
                     raise ValueError(f"{name} cannot use {{{min(unknown)}}}: choose from {choices}")

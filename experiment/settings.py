@@ -130,7 +130,8 @@ class Settings(_TaskSettings):
         0,
         ge=0,
         le=3600,
-        description="A break between tasks that counts down and cannot be skipped. 0 is none.",
+        description="A break that counts down and cannot be skipped: between tasks or, with one task, between "
+        "its problems or at its middle block. 0 is none.",
     )
     screen: Screen = Field(default_factory=Screen)
     keys: Keys = Field(default_factory=Keys)

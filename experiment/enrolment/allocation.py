@@ -1,10 +1,13 @@
 """Which group, conditions and task order a person gets: the roster's, or else the rarest in the data folder."""
 
 from collections import Counter
+from contextlib import suppress
 from functools import cached_property
 from random import Random
 
+from ...stimuli.errors import CitywError
 from ..storage.ids import replaced_id
+from ..storage.records import Notes
 from ..storage.sidecar import Sidecar
 from ..tasks import TASKS
 from .orders import completed, task_orders
@@ -28,6 +31,14 @@ class Allocation:
     def _everyone(self) -> list[Sidecar]:
         return [sidecar for sidecar in self._study.sidecars() if not sidecar.pilot]
 
+    def _fills_place(self, participant: str, task: str) -> bool:
+        """Someone who was excluded by hand leaves their place open, as a dropout does."""
+        # Another person's damaged file must not stop this one.
+        with suppress(CitywError):
+            if Notes.of(self._study.data, participant).exclusion:
+                return False
+        return self._study.is_complete(participant, task)
+
     def _next_group(self) -> str | None:
         """Dropouts leave their group open for the next person."""
         options = list(self._study.settings.groups)
@@ -43,7 +54,7 @@ class Allocation:
         complete = Counter(
             sidecar.group
             for name, sidecar in people.items()
-            if all(self._study.is_complete(name, task) for task in sidecar.plan)
+            if all(self._fills_place(name, task) for task in sidecar.plan)
         )
         return min(
             self._random.sample(options, len(options)), key=lambda name: (complete[name], started[name])
@@ -74,7 +85,7 @@ class Allocation:
         complete = Counter(
             sidecar.condition
             for sidecar in self._sessions
-            if sidecar.task == task and self._study.is_complete(sidecar.participant, task)
+            if sidecar.task == task and self._fills_place(sidecar.participant, task)
         )
         return min(
             self._random.sample(options, len(options)), key=lambda name: (complete[name], started[name])

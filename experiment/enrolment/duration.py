@@ -1,5 +1,8 @@
 """How long a session takes: its timed screens, and an allowance for reading and answering."""
 
+from itertools import pairwise
+
+from ...stimuli.trial import Trial
 from ..settings import Settings
 from ..tasks import TASKS, Design
 from ..tasks.kinds import Rate, Said, Shown, Sort, Watch
@@ -22,6 +25,23 @@ def session_seconds(settings: Settings) -> float:
     return seconds
 
 
+def breaks_within(settings: Settings, design: Design) -> list[Trial]:
+    """Return the trials that follow a break in a study of one task: each later problem, or the middle block."""
+    if len(settings.tasks) > 1:
+        return []
+    steps = list(pairwise(design.trials))
+    problems = [trial for before, trial in steps if trial.condition != before.condition]
+    # A break before the test would lengthen the time for which people must remember.
+    blocks = [
+        trial
+        for before, trial in steps
+        if trial.phase == before.phase
+        and trial.block != before.block
+        and TASKS[design.task].announces(trial.block)
+    ]
+    return problems or sorted(blocks, key=lambda trial: abs(trial.trial - len(design.trials) / 2))[:1]
+
+
 def session_length(settings: Settings) -> str:
     """Say how long to book for a session."""
     groups = settings.by_group().values()
@@ -39,7 +59,7 @@ def _task_seconds(settings: Settings, design: Design) -> float:
     task = TASKS[design.task]
     table = task.settings_in(settings)
     screens = (task.show(trial, design, table, lambda name, **_: Said(name)) for trial in design.trials)
-    return sum(map(_trial_seconds, screens))
+    return sum(map(_trial_seconds, screens)) + settings.break_seconds * len(breaks_within(settings, design))
 
 
 def _trial_seconds(shown: Shown) -> float:

@@ -3,12 +3,14 @@
 from pathlib import Path
 
 from ...stimuli.trial import STUDY, TEST, Trial
+from ..enrolment.duration import breaks_within
 from ..session import Participant, play, save
 from ..storage.log import Answer, DurableLog
 from ..storage.resuming import begin_sitting
 from ..tasks.kinds import Choose, Sort, Watch
 from ..tasks.task import Response
 from . import choosing, menus
+from .rest import take_break
 from .script import Script
 from .shapes import BLANK
 from .sorting import Sorting
@@ -41,6 +43,7 @@ class Person(Participant):
         self._sitting = begin_sitting(log, stage.describe())
         self._start = stage.display.now()
         self._sorted: list[Answer] = []
+        self._after_break = breaks_within(log.sidecar.settings, log.design)
 
     def take_task(self) -> None:
         """Go from the instructions to the last trial."""
@@ -52,6 +55,8 @@ class Person(Participant):
     def respond(self, trial: Trial) -> Answer:
         """Show a trial, after the pages that lead up to it."""
         number = len(self._log.rows) + 1
+        if number != self._sitting.first_trial and trial in self._after_break:
+            take_break(self._stage, self._script, self._log.sidecar.settings.break_seconds)
         if number == self._sitting.first_trial or self._screens.opens_block(trial):
             self._announce(trial)
         pauses = self._stage.pauses

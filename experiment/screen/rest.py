@@ -1,4 +1,4 @@
-"""The timed break between two tasks."""
+"""The timed break."""
 
 from ..tasks.kinds import Said
 from . import menus

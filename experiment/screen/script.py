@@ -3,6 +3,7 @@
 import re
 from operator import attrgetter
 
+from ..reworded import corrected
 from ..sections import KEY_PLACEHOLDERS, fill
 from ..settings import Settings
 from ..tasks.kinds import Said
@@ -22,7 +23,9 @@ class Script:
 
     def say(self, name: str, **values: object) -> Said:
         """Return a text with its placeholders filled."""
-        return Said(fill(attrgetter(name)(self.wording), **self.key_labels, **values), f"wording.{name}")
+        # A resumed session brings the wording that it began with.
+        text = corrected(attrgetter(name)(self.wording))
+        return Said(fill(text, **self.key_labels, **values), f"wording.{name}")
 
     def options(self, name: str) -> list[Said]:
         """Return a list of texts."""

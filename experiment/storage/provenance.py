@@ -1,6 +1,7 @@
 """What made a data file: digests of the settings, and the versions of the software."""
 
 import hashlib
+import json
 import platform
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,6 +10,7 @@ from importlib import metadata
 from importlib.resources import files
 from typing import Any
 
+from ..reworded import FORMER_TEXTS
 from ..sections import Section
 from ..settings import Settings
 from ..tasks import TASKS
@@ -36,7 +38,10 @@ def settings_digest(settings: Settings) -> str:
 
 
 def _digested(section: Section, prefix: str) -> str:
-    return section.model_dump_json(exclude=_left_out(section, prefix))
+    text = section.model_dump_json(exclude=_left_out(section, prefix))
+    for new, old in FORMER_TEXTS.items():
+        text = text.replace(json.dumps(new), json.dumps(old))
+    return text
 
 
 def _left_out(section: Section, prefix: str) -> dict[str, Any]:
@@ -85,7 +90,7 @@ def _differences(old: Any, new: Any, place: tuple[str, ...]) -> Iterator[str]:
     if isinstance(old, dict) and isinstance(new, dict):
         for name in old | new:
             yield from _differences(old.get(name), new.get(name), (*place, name))
-    elif old != new:
+    elif FORMER_TEXTS.get(str(old), old) != FORMER_TEXTS.get(str(new), new):
         yield ".".join(place)
 
 

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from functools import cache
 from operator import itemgetter
 from random import Random
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from ...stimuli.assignment import ATTRIBUTES, Assignment
 from ...stimuli.errors import CitywError
 from ...stimuli.structures import CORRELATED_SETS, ROLES, animals_condition, correlated_sets, correlations
 from ...stimuli.trial import ANIMALS, HIDDEN, LETTERS, SIDES, STUDY, TEST, Trial
-from ..sections import Exposure, Recommended, Seconds, Section, TaskWording, Words
+from ..reworded import PICTURE_QUESTION, PICTURE_TEST, corrected
+from ..sections import Exposure, Seconds, Section, TaskWording, Words
 from .kinds import Card, Choose, Correction, Said, Say, Watch
 from .task import NO_RESPONSE, Design, Response, Task
 
@@ -69,17 +70,6 @@ class AnimalsSettings(Section):
         return self
 
 
-# Some pairs differ only in the land or the sky, so new studies ask about the picture.
-_PICTURE_TEST = (
-    "Which picture is most similar?\n\n"
-    "You will now see {count} pairs of pictures. In each pair, choose the picture that is most similar "
-    "to those that you have studied. Look at the whole picture: the animal, the land and the sky.\n\n"
-    "Some parts are covered in grey, with a question mark. Judge by the parts that you can see.\n\n"
-    "Press {left} for the left one and {right} for the right one. If unsure, give your best guess."
-)
-_PICTURE_QUESTION = "Which picture is most similar to those that you studied?"
-
-
 class AnimalsWording(TaskWording):
     """The animals. Learning is incidental: nothing up to `study` may hint at correlations or at the test."""
 
@@ -102,19 +92,18 @@ class AnimalsWording(TaskWording):
         "mention the test, because we study whether people pick up such patterns without looking for them."
     )
     study: Words = "Pictures: round {block} of {blocks}\n\nYou will now see {count} pictures."
-    test: Annotated[Words, Recommended(_PICTURE_TEST)] = (
-        "Which animal is most similar?\n\n"
-        "You will now see {count} pairs of animals, with some parts blacked out. In each pair, choose the "
-        "animal that is most similar to those that you have studied.\n\n"
-        "Press {left} for the left one and {right} for the right one. If unsure, give your best guess."
-    )
+    test: Words = PICTURE_TEST
     practice: Words = "Which number is larger?"
     practice_wrong: Words = (
         "Not quite. Press {left} for the left one and {right} for the right one. Try again."
     )
-    question: Annotated[Words, Recommended(_PICTURE_QUESTION)] = (
-        "Which animal is most similar to those that you studied?"
-    )
+    question: Words = PICTURE_QUESTION
+
+    @field_validator("test", "question")
+    @classmethod
+    def _true_of_the_drawings(cls, text: str, info: ValidationInfo) -> str:
+        # Only a settings file is read with a context. A sidecar keeps the words that it began with.
+        return corrected(text) if info.context else text
 
 
 class AnimalsTask(Task):

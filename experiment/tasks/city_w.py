@@ -9,7 +9,8 @@ from pydantic import Field, model_validator
 
 from ...stimuli.couplets import CONGRUENT_SHARES, COUPLETS, Couplet
 from ...stimuli.trial import CITY_W, STUDY, TEST, Trial
-from ..sections import Exposure, Recommended, Seconds, Section, TaskWording, Words
+from ..reworded import NUMBERED_PERSON
+from ..sections import Exposure, Seconds, Section, TaskWording, Words
 from .kinds import Card, Rate, Said, Say, Watch
 from .task import NO_RESPONSE, Design, Response, Task
 
@@ -93,8 +94,8 @@ class CityWWording(TaskWording):
     out_of_range: Words = "Please give a whole number from 0 to 100."
     practice_given: Words = "owns a bicycle"
     practice_asked: Words = "was born in the summer"
-    description: Annotated[Words, Recommended("Person {number} of {count} from City W:")] = Field(
-        "A person from City W:",
+    description: Words = Field(
+        NUMBERED_PERSON,
         description="{number} shows that two like descriptions in a row are two people.",
     )
     study: Words = (

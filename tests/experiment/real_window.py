@@ -12,6 +12,8 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
+from PIL import ImageGrab
+
 from cityw.experiment.screen.rating import SCALE_WIDTH, SCALE_Y
 
 WATCHED = ("description", "animal", "feedback")
@@ -172,7 +174,7 @@ class Run:
         subprocess.run([sys.executable, "-c", _DELETE_WINDOW, window], env=self.environment, check=True)
 
     def screenshot(self, path):
-        subprocess.run(["import", "-window", "root", path], env=self.environment, check=True)
+        ImageGrab.grab(xdisplay=self.environment["DISPLAY"]).save(path)
 
 
 def default_keys(screen):

@@ -1,11 +1,13 @@
 """A consent form of several pages, and the timed break."""
 
 import re
+from itertools import pairwise
 
 import pytest
 from fake_window import SHORT, FakeWindow, obliging, sit
 from test_sitting import words
 
+from cityw.experiment.enrolment.duration import session_seconds
 from cityw.experiment.enrolment.study import Study
 from cityw.experiment.screen.consent import consent_pages
 from cityw.experiment.screen.painter import Painter
@@ -75,3 +77,24 @@ def test_the_break_counts_down_and_no_key_ends_it(tmp_path, setting, pilot, seco
         # The break starts with the blank gap after the last trial.
         gap = 0.05 if pilot else 0.25
         assert began["next_task"] - began["timed_break"] == pytest.approx(seconds - gap, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("task", "six_types", "following"),
+    [
+        ("animals", {}, ["animals.study"]),
+        ("sort", {}, []),
+        (
+            "six-types",
+            {"within": True, "conditions": ["type-1", "type-2", "type-6"]},
+            ["six_types.next_problem"] * 2,
+        ),
+    ],
+)
+def test_a_study_of_one_task_has_its_break_between_blocks_or_problems(tmp_path, task, six_types, following):
+    tables = SHORT.model_dump() | {"tasks": [task], "six_types": SHORT.six_types.model_dump() | six_types}
+    settings = Settings.model_validate(tables | {"break_seconds": 1})
+    screens = sit(Study(settings, [], tmp_path), "1").screens
+    assert [after for before, after in pairwise(screens) if before == "timed_break"] == following
+    extra = session_seconds(settings) - session_seconds(Settings.model_validate(tables))
+    assert extra == pytest.approx(len(following))

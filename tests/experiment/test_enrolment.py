@@ -17,6 +17,7 @@ from cityw.experiment.enrolment.study import Study
 from cityw.experiment.screen.stage import StoppedError
 from cityw.experiment.storage.data_folder import session_files, withdraw
 from cityw.experiment.storage.ids import check_id, replacement_id, twin_key
+from cityw.experiment.storage.records import Entry, Notes
 from cityw.stimuli.errors import CitywError
 
 
@@ -84,6 +85,16 @@ def test_without_a_roster_the_folder_is_balanced_despite_dropouts_and_pilots(stu
                 sit(study, f"gone{n}", leaving_at("choice"))
         sit(study, f"p{n}")
     assert list(Counter(row["condition"] for row in finishers(study)).values()) == [2] * 4
+
+
+def test_without_a_roster_someone_excluded_by_hand_leaves_their_condition_open(study):
+    for n in range(4):
+        sit(study, f"p{n}", task="animals")
+    # Each newcomer is excluded in turn, so the same condition stays open.
+    for n in range(3, 6):
+        Notes(participant=f"p{n}", entries=[Entry(action="exclude", text="asleep")]).save(study.data)
+        sit(study, f"p{n + 1}", task="animals")
+    assert len({rows_of(study.data / f"p{n}_animals.csv")[0]["condition"] for n in range(3, 7)}) == 1
 
 
 def test_without_a_roster_order_is_crossed_with_condition(study):

@@ -7,9 +7,11 @@ from typing import Annotated
 import pytest
 from fake_window import rows_of, sit
 from pydantic import Field
+from test_sitting import words
 
 from cityw.experiment.enrolment import scaffold
 from cityw.experiment.enrolment.study import Study
+from cityw.experiment.screen.script import Script
 from cityw.experiment.sections import Recommended, Section
 from cityw.experiment.settings import Settings, find_settings
 from cityw.experiment.storage.provenance import design_changes, design_digest, settings_digest
@@ -74,3 +76,32 @@ def test_init_writes_the_recommendation_but_an_old_file_runs_as_before(tmp_path,
     list(scaffold.make_study(tmp_path, 0, 1, None, None))
     assert find_settings(tmp_path).city_w.rest == 30
     assert find_settings(FIXTURE).city_w.rest == 0
+
+
+def test_with_no_settings_file_people_read_what_init_writes(tmp_path):
+    without_file = find_settings(tmp_path).wording
+    list(scaffold.make_study(tmp_path, 0, 1, None, None))
+    assert without_file == find_settings(tmp_path).wording
+    assert "Which picture" in without_file.animals.test
+    assert "{number}" in without_file.city_w.description
+
+
+@pytest.mark.parametrize("sets_texts", [True, False])
+def test_an_old_study_says_what_is_drawn_and_keeps_its_digests(tmp_path, sets_texts):
+    old = Sidecar.read(FIXTURE / "data" / "pilot-1_animals.json")
+    folder = shutil.copytree(FIXTURE, tmp_path / "study")
+    if not sets_texts:
+        (folder / "settings.toml").write_text(f"tasks = {list(old.settings.tasks)}")
+    study = Study.open(folder)
+    sit(study, "pilot-2", task="city-w", resume=True)
+    assert "Which picture" in words(sit(study, "pilot-3", task="animals", pilot=True).shown)
+    new = Sidecar.read(study.data / "pilot-3_animals.json")
+    assert new.settings_digest == old.settings_digest
+    assert "blacked out" in old.settings.wording.animals.test
+    assert "blacked out" not in new.settings.wording.animals.test
+
+
+def test_a_resumed_old_session_says_what_is_drawn():
+    script = Script(Sidecar.read(FIXTURE / "data" / "pilot-1_animals.json").settings)
+    assert "blacked out" not in script.say("animals.test").text
+    assert script.say("animals.question").text.startswith("Which picture")
