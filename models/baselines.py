@@ -10,6 +10,8 @@ PREFIX = "baseline"
 class Baseline(Model):
     """Every parameter is free, and nothing is learned beforehand."""
 
+    # Completes "Under this baseline, ..." in the Method.
+    assumes = ""
     parameters: tuple[Parameter, ...] = ()
     # Each condition has a population of its own.
     by_condition = False
@@ -25,6 +27,7 @@ class Coin(Baseline):
 
     name = "baseline-coin"
     title = "Guessing baseline"
+    assumes = "every choice is a guess"
 
     def learn(self, data: Encoded, values: Values) -> Responder:
         """Predict chance."""

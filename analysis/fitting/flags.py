@@ -8,7 +8,7 @@ from ...models.arrays import Floats
 from ...models.base import Parameter
 from ..statistics.intervals import Z
 
-HELD, AT_BOUND, UNIDENTIFIED = "held", "at a bound", "not identified"
+FITTED, HELD, AT_BOUND, UNIDENTIFIED = "fitted", "held", "at a bound", "not identified"
 # The share of its range beyond which an interval rules out too little to be called an estimate.
 _MOST = 0.75
 

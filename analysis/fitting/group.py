@@ -13,7 +13,7 @@ from ...models.base import Model, Responder, Use
 from ...models.compiled import on_all_cores
 from ...models.encoded import Encoded
 from ..statistics.intervals import percentiles, ratio
-from .flags import AT_BOUND, HELD, UNIDENTIFIED, at_bound, covers_most, identified
+from .flags import AT_BOUND, FITTED, HELD, UNIDENTIFIED, at_bound, covers_most, identified
 from .losses import SQUARES
 from .problem import COARSE_STEP, Problem
 from .search import descend, search, search_broadly
@@ -123,7 +123,7 @@ def fit_group(cells: Cells, model: Model, hold: Mapping[str, float], resampled: 
         if covers_most(parameter, ends[parameter.name]):
             status[parameter.name] = UNIDENTIFIED
         else:
-            status[parameter.name] = AT_BOUND if at_bound(unit) else "fitted"
+            status[parameter.name] = AT_BOUND if at_bound(unit) else FITTED
     names = [*anchored.use.defaults, "offset"] if cells.anchors else anchored.use.defaults
     rows = [_row(name, values[name], status[name], ends[name]) for name in names]
     sse = float(whole.weight[0] @ (predicted - whole.observed[0]) ** 2)

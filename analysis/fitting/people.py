@@ -10,7 +10,7 @@ from ...models.base import Model
 from ...models.compiled import cores, on_all_cores
 from ...models.encoded import Encoded, take
 from ...models.responses import is_rated
-from .losses import CHOICES, RATINGS
+from .losses import CHOICES, RATINGS, Loss
 from .problem import Problem
 from .search import Found, search
 
@@ -68,16 +68,21 @@ class PersonFits:
         return {parameter.name: values[parameter.name].ravel() for parameter in self.problem.parameters}
 
 
+def response_loss(task: str, hold: Mapping[str, float]) -> Loss:
+    """Return the task's likelihood, with no room to move for the response parameters that are held."""
+    loss = RATINGS if is_rated(task) else CHOICES
+    shared = tuple(
+        each.fixed_at(max(hold[each.name], each.low)) if each.name in hold else each
+        for each in loss.parameters
+    )
+    return replace(loss, parameters=shared)
+
+
 def person_problem(
     responses: Responses, model: Model, hold: Mapping[str, float], free: tuple[str, ...] | None = None
 ) -> Problem:
     """Return the problem of fitting a model to each person: in `free`, or in what one person's trials can fix."""
-    use, loss = model.use(responses.task), RATINGS if is_rated(responses.task) else CHOICES
-    hold = {**responses.held, **hold}
-    shared = tuple(
-        parameter.fixed_at(max(hold[parameter.name], parameter.low)) if parameter.name in hold else parameter
-        for parameter in loss.parameters
-    )
+    use, hold = model.use(responses.task), {**responses.held, **hold}
     return Problem.of(
         model,
         responses.task,
@@ -87,7 +92,7 @@ def person_problem(
         data=responses.data,
         observed=responses.observed,
         weight=responses.weight,
-        loss=replace(loss, parameters=shared),
+        loss=response_loss(responses.task, hold),
     )
 
 

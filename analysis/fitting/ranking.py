@@ -15,7 +15,7 @@ from ..statistics.frequencies import model_frequencies
 from ..statistics.intervals import FEWEST_TO_RESAMPLE, Estimate, ratio, with_interval
 
 # Differences in AIC below these separate nothing: with, and without, enough people for an interval.
-SLIGHT, _SLIGHT_ALONE = 4.0, 10.0
+SLIGHT, SLIGHT_ALONE = 4.0, 10.0
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Ranking:
     def beats(self) -> Booleans:
         """Say which leads are both large and reliable over people, shaped (..., leader, rival)."""
         if len(self.aic) < FEWEST_TO_RESAMPLE:
-            return np.asarray(self.lead.value >= _SLIGHT_ALONE)
+            return np.asarray(self.lead.value >= SLIGHT_ALONE)
         return np.asarray((self.lead.value >= SLIGHT) & (self.lead.columns("lead")["lead_low"] > 0))
 
     @cached_property

@@ -27,7 +27,7 @@ from .grouping import EVERYONE, by_group
 from .verdict import verdict
 
 # Bootstrap samples for the verdict, which are summed and not refitted.
-_RESAMPLES = 4000
+RESAMPLES = 4000
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ def ranked_tables(
     seed: int,
 ) -> Tables:
     """Return `comparison` and `verdicts`. `sample` has the included, and `totals` each model's sums over them."""
-    ranked = ranking.table(resample(sample.conditions.values(), _RESAMPLES, generator(seed, 1)))
+    ranked = ranking.table(resample(sample.conditions.values(), RESAMPLES, generator(seed, 1)))
     comparison = (
         ranked[["model", "rank"]].join(totals, on="model").join(ranked.iloc[:, 2:]).sort_values("rank")
     )

@@ -20,11 +20,11 @@ _MISFITS_NAMED = 2
 
 
 def verdict(tables: Tables, ranking: Ranking, summary: Summary) -> dict[str, object]:
-    """Return the columns decided, adequate and verdict, from a task's other tables."""
+    """Return the columns decided, adequate, verdict and answers, from a task's other tables."""
     models, spell = ranking.models, ANALYSES[summary.sample.task].spell
     best = list(models)[ranking.best]
     misfit = tables["absolute_fit"][tables["absolute_fit"]["model"] == best]
-    sentences = ranking_sentences(tables["comparison"], ranking)
+    sentences, answers = ranking_sentences(tables["comparison"], ranking), []
     if len(ranking.aic) < FEWEST_TO_RESAMPLE:
         sentences.append("A ranking of so few people is often wrong.")
     if ranking.beats_baselines:
@@ -38,11 +38,12 @@ def verdict(tables: Tables, ranking: Ranking, summary: Summary) -> dict[str, obj
             )
         for group, fits in _each_group(tables.get("group_fits")):
             sentences += group_sentences(fits, best, models, group)
-        sentences += summary.answers(ranking)
+        answers = summary.answers(ranking)
     return {
         "decided": bool(ranking.decided),
         "adequate": bool(misfit["p_corrected"].notna().any() and not misfit["misfit"].any()),
-        "verdict": " ".join(sentences),
+        "verdict": " ".join(sentences + answers),
+        "answers": " ".join(answers),
     }
 
 
@@ -129,19 +130,25 @@ def group_sentences(
     group_fits: pd.DataFrame, best: str, models: Mapping[str, Model], group: str = EVERYONE
 ) -> list[str]:
     """Say so if the group's means clearly favour another model than the individual trials do."""
-    # A fit with a parameter for every mean fits whatever the means are.
-    fits = group_fits[group_fits["k"] < group_fits["cells"]].set_index("model")
-    if best not in fits.index:
+    if not (other := favoured_by_means(group_fits, best)):
         return []
-    aic = fits["cells"] * np.log(fits["sse"].clip(lower=1e-12)) + 2 * fits["k"]
-    other = str(aic.idxmin())
-    if aic[best] - aic[other] < SLIGHT:
-        return []
+    fits = group_fits.set_index("model")
     means = f"the means of group {group}" if group else "the group’s means"
     return [
         f"Unlike the individual trials, {means} favour {models[other].title} "
         f"(RMSE {thousandths(fits['rmse'][other])}, against {thousandths(fits['rmse'][best])})."
     ]
+
+
+def favoured_by_means(group_fits: pd.DataFrame, best: str) -> str | None:
+    """Return the model that fits the group's means clearly better than the first-ranked one, if any does."""
+    # A fit with a parameter for every mean fits whatever the means are.
+    fits = group_fits[group_fits["k"] < group_fits["cells"]].set_index("model")
+    if best not in fits.index:
+        return None
+    aic = fits["cells"] * np.log(fits["sse"].clip(lower=1e-12)) + 2 * fits["k"]
+    other = str(aic.idxmin())
+    return other if aic[best] - aic[other] >= SLIGHT else None
 
 
 def _named(model: Model) -> str:

@@ -26,6 +26,7 @@ from .grouping import find_grouping
 from .inside_sustain import example_walkthrough
 from .one_task import analyze_task
 from .options import SettingsChoice, as_settings, models_for
+from .specification import specifications
 
 
 def compute(
@@ -52,6 +53,7 @@ def compute(
     titles: dict[str, str] = {}
     compared: dict[str, Model] = {}
     walkthroughs: dict[str, Walkthrough] = {}
+    specified = {}
     notes = [*trials.attrs.get("notes", ()), *about_designs, *history_notes(analysed, recorded)]
     notes += assumed_criteria(trials)
     if grouping.column != GROUP and GROUP in analysed and analysed[GROUP].nunique() > 1:
@@ -59,6 +61,7 @@ def compute(
     for sample in samples(chosen.trials):
         fitted = models_for(sample.task, extra)
         compared |= fitted
+        specified[sample.task] = specifications(sample.task, fitted, settings)
         titles |= {name: model.title for name, model in ANALYSES[sample.task].with_baselines(fitted).items()}
         with stage(TASKS[sample.task].title, progress) as advance:
             tables, said = analyze_task(sample, fitted, settings, grouping, by_hand, seed, advance)
@@ -96,6 +99,7 @@ def compute(
         files,
         seed,
         walkthroughs,
+        specified,
         len(withdrawn_from(trials)),
     )
 

@@ -39,6 +39,8 @@ class Analysis(Computed, Result):
         Where the exclusion rules and held parameters came from.
     sessions
         What each (participant, task) really ran, where its file has a sidecar.
+    specifications
+        For each task and model, the parameters and their bounds. A held one has its value for both.
     withdrawn
         How many participants had their data deleted.
     """

@@ -22,6 +22,7 @@ _FITTED: dict[str, TableMakers] = {
 }
 # Those are made for each group, and these once for a task.
 _RANKING: dict[str, TableMakers] = {
+    "materials": {"free_and_held": model_tables.free_and_held},
     "models": {"comparison": model_tables.comparison, "fit_statistics": model_tables.fit_statistics},
     "fits": {"participant_fits": people_tables.fits, "participant_parameters": people_tables.parameters},
 }

@@ -6,12 +6,11 @@ from ..display.prose import Paragraph
 from ..display.text import (
     clean,
     italic,
-    listed,
-    thousandths,
 )
 from ..tasks import ANALYSES
-from ..tasks.view import EXCLUDED, TaskView
+from ..tasks.view import TaskView
 from .group_findings import between_people
+from .model_findings import adequacy, ranking
 
 
 def findings(view: TaskView) -> list[Paragraph]:
@@ -35,32 +34,7 @@ def _of_group(view: TaskView, paragraph: Paragraph) -> Paragraph:
 
 
 def _models(view: TaskView) -> Iterator[Paragraph]:
-    if not view.verdict:
-        return
-    sentences = [view.verdict]
-    if (view["participants"]["status"] == EXCLUDED).any():
-        best = view.name(view["verdicts"]["best_with_everyone"].item())
-        sentences.append(f"With the excluded participants put back, {best} ranked first.")
-    about = (f"{view.task}_comparison", f"{view.task}_fit_statistics", f"comparison_{view.task}")
-    yield Paragraph(" ".join(sentences), about)
-    for group in view.groups:
-        yield _of_group(group, _fits_and_patterns(group))
-
-
-def _fits_and_patterns(view: TaskView) -> Paragraph:
-    sentences = []
-    if len(view["group_fits"]):
-        fits = view["group_fits"].sort_values("rmse", kind="stable").to_dict("records")
-        errors = listed(f"{thousandths(row['rmse'])} ({view.name(row['model'])})" for row in fits)
-        sentences.append(f"The group fits had a root mean square error of {errors}.")
-    for pattern, rows in view["patterns"].groupby("pattern", sort=False) if len(view["patterns"]) else ():
-        name = ANALYSES[view.task].patterns[str(pattern)].phrase
-        right = [view.name(source) for source in rows.loc[rows["result"] == "right", "source"]]
-        if (rows["result"] == "shown").any():
-            sentences.append(
-                f"The participants showed {name}, which was predicted by {listed(right) or 'no model'}."
-            )
-        else:
-            sentences.append(f"The data did not establish {name}.")
-    about = tuple(f"{view.task}_{name}" for name in ("absolute_fit", "patterns", "parameters"))
-    return Paragraph(" ".join(sentences), about)
+    if view.verdict:
+        yield ranking(view)
+        for group in view.groups:
+            yield from (_of_group(group, paragraph) for paragraph in adequacy(group))

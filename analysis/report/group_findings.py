@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from ..display.names import PARTIAL_ETA
 from ..display.prose import Paragraph, Row, estimate, p_statement, t_statement
+from ..display.symbols import symbol
 from ..display.text import clean, counted, degrees, italic, listed, number, proportion, significant
 from ..statistics.intervals import ALPHA
 from ..tasks.view import TaskView
 from .group_tables import effect_title, is_two_groups, measure_title
+from .model_names import the_model
 
 
 def between_people(view: TaskView) -> list[Paragraph]:
@@ -31,15 +33,16 @@ def _tests(view: TaskView) -> Iterator[Paragraph]:
     names = listed(measure_title(view, name) for name in differing["measure"])
     sentences = [
         f"The groups ({groups}) were compared on {counted(len(rows), 'measure')} by Welch’s test, and after Holm’s "
-        f"correction differed reliably on {names or 'none'}."
+        f"correction differed reliably on {names or 'none of them'}."
     ]
     # The table has the others.
     for row in differing.nsmallest(1, "p").to_dict("records"):
-        sentences.append(f"The clearest difference was in {measure_title(view, row['measure'])}:")
+        sentences.append(f"The clearest difference was in {measure_title(view, row['measure'])},")
         corrected = f"corrected {p_statement(row['p_holm'])}"
         if is_two_groups(view):
             sentences.append(
-                f"{clean(row['group_1'])} minus {clean(row['group_2'])} was {estimate(row, 'difference')}, "
+                f"where the mean of group {clean(row['group_1'])} minus that of group {clean(row['group_2'])} was "
+                f"{estimate(row, 'difference')}, "
                 f"{t_statement(row)}, {corrected}, {italic('d')} = {number(row['cohens_d'])}."
             )
         else:
@@ -70,13 +73,13 @@ def _parameters(view: TaskView) -> Iterator[Paragraph]:
     best = ranked[ranked.isin(rows["model"])].iloc[0]
     differing = rows[(rows["model"] == best) & ((rows["difference_low"] > 0) | (rows["difference_high"] < 0))]
     found = [
-        f"For {clean(row['parameter'])}, {clean(row['group_1'])} minus {clean(row['group_2'])} was "
+        f"The difference in {symbol(row['parameter'])}, {clean(row['group_1'])} minus {clean(row['group_2'])}, was "
         f"{estimate(row, 'difference', significant)}."
         for row in differing.to_dict("records")
     ]
     sentences = [
-        f"A population was also fitted to each group. For the highest-ranked model, {view.name(best)}, the "
-        f"uncorrected 95% interval excluded 0 for {len(found) or 'none'} of the "
+        f"A population was also fitted to each group. For {the_model(view, best)}, which ranked highest, the "
+        f"uncorrected 95% interval (Zou & Donner, 2008) excluded zero for {len(found) or 'none'} of the "
         f"{counted(int((rows['model'] == best).sum()), 'difference')} in its parameters.",
         *found,
     ]

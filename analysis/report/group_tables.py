@@ -5,6 +5,7 @@ import re
 import pandas as pd
 
 from ..display.names import PARTIAL_ETA, capitalised
+from ..display.symbols import symbols
 from ..display.table import Column, Table, intervals, numbers, t_columns, words
 from ..display.text import clean, degrees, italic, p_value, proportion, significant, subscript, whole
 from ..tasks import ANALYSES
@@ -87,7 +88,7 @@ def parameter_differences(view: TaskView) -> Table | None:
     if (rows := view["parameter_differences"]).empty:
         return None
     columns = [
-        words("Parameter", rows["parameter"]),
+        symbols(rows["parameter"]),
         words("Groups", rows["group_1"] + " − " + rows["group_2"]),
         numbers("First", rows["centre_1"], significant, "Centre"),
         numbers("Second", rows["centre_2"], significant, "Centre"),

@@ -19,6 +19,8 @@ _SYMBOLS = {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}",
     "<": "$<$", ">": "$>$", '"': r"\texttt{\char34}", "`": r"\`{}", "−": "$-$", "–": "--", "—": "---",
     "×": r"$\times$", "′": "$'$", "²": "$^2$", "Δ": r"$\Delta$", "ε": r"$\varepsilon$", "η": r"$\eta$",
+    "β": r"$\beta$", "τ": r"$\tau$", "θ": r"$\theta$", "φ": r"$\varphi$", "γ": r"$\gamma$",
+    "λ": r"$\lambda$", "ω": r"$\omega$",
     "‘": "`", "’": "'", "“": "``", "”": "''", "†": r"\dag{}", "‡": r"\ddag{}", "…": r"\dots{}",
 }  # fmt: skip
 _COMMANDS = {"italic": "textit", "subscript": "textsubscript"}

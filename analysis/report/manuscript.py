@@ -12,6 +12,7 @@ from .latex import document_latex, table_latex
 from .methods import methods
 from .output_folder import WORD_FILE
 from .page import png_inches
+from .references import references
 from .word import WordFile
 
 
@@ -22,7 +23,9 @@ def manuscript_files(contents: Contents, files: Mapping[str, bytes]) -> dict[str
         "Results": {view.title: findings(view) for view in contents.views},
     }
     if contents.across_tasks:
-        text = "We also asked which models predicted each task’s qualitative patterns."
+        text = (
+            "Finally, we set side by side the qualitative patterns that each model did and did not predict."
+        )
         sections["Results"]["Across tasks"] = [Paragraph(text, tuple(contents.across_tasks))]
     mentioned = [
         name for part in sections.values() for each in part.values() for one in each for name in one.about
@@ -61,7 +64,15 @@ def _word(
         for heading, paragraphs in parts.items():
             word.paragraph(heading, "Heading 2")
             for paragraph in paragraphs:
-                word.paragraph(paragraph.text + _references(paragraph, numbers))
+                word.paragraph(paragraph.text + _pointers(paragraph, numbers))
+    # Tables and figures cite works too.
+    exhibits = [picture.note for _, picture in figures.values()]
+    for table in tables.values():
+        exhibits += [table.title, table.note, *(f"{each.spanner} {each.header}" for each in table.columns)]
+    if cited := references(" ".join([word.text, *exhibits])):
+        word.paragraph("References", "Heading 1", new_page=True)
+        for entry in cited:
+            word.paragraph(entry, "Bibliography")
     for name, number in numbers["Table"].items():
         word.table(f"Table {number}", tables[name], new_page=number == 1)
     for name, (view, picture) in figures.items():
@@ -80,9 +91,10 @@ def _numbered(names: Iterable[str]) -> dict[str, int]:
     return {name: n for n, name in enumerate(names, 1)}
 
 
-def _references(paragraph: Paragraph, numbers: Mapping[str, Mapping[str, int]]) -> str:
+def _pointers(paragraph: Paragraph, numbers: Mapping[str, Mapping[str, int]]) -> str:
     found = {
-        kind: [known[name] for name in paragraph.about if name in known] for kind, known in numbers.items()
+        kind: sorted(known[name] for name in paragraph.about if name in known)
+        for kind, known in numbers.items()
     }
     named = [f"{kind + 's' if each[1:] else kind} {listed(each)}" for kind, each in found.items() if each]
     return (

@@ -1,20 +1,24 @@
 """The Method section. Counts come from the trials, and the rest from the sessions' own records, or is not said."""
 
+import platform
 from collections import Counter
 from collections.abc import Iterable
+from importlib import metadata
 
 import pandas as pd
 
+from ...experiment.storage.provenance import design_changes
 from ...experiment.tasks import TASKS
-from ...models.responses import is_rated
+from ..data.criterion import ASSUMED_RUN, CRITERION
+from ..data.history import designs_run
 from ..display.prose import Paragraph, percentages
-from ..display.text import clean, counted, listed
-from ..fitting.group import REFITS
-from ..fitting.population import FOLDS, OFF_TASK
-from ..fitting.ranking import SLIGHT
+from ..display.text import clean, counted, italic, listed, proportion
+from ..statistics.intervals import ALPHA
 from ..tasks import ANALYSES
-from ..tasks.view import EXCLUDED, LEFT_OUT, TaskView
+from ..tasks.view import EXCLUDED, GROUP, LEFT_OUT, TaskView
 from .contents import Contents
+from .model_methods import model_methods
+from .model_names import the_model
 from .sample_text import demographics, fates
 
 
@@ -32,19 +36,12 @@ def methods(contents: Contents) -> dict[str, Paragraph]:
     )
     paragraphs = {"Participants": Paragraph(people, ("participants", "exclusions", "exclusion_effects"))}
     for view in views:
-        sentences = [*_procedure(view), *_apparatus(view)]
-        about = [*contents.tables(view, "materials")]
+        sentences = [*_procedure(view), *_pooling(view), *_criterion(view), *_apparatus(view)]
+        about = [name for name in contents.tables(view, "materials") if not name.endswith("free_and_held")]
         if len(view["timing"]):
             about.append("timing")
         paragraphs[view.title] = Paragraph(" ".join(sentences), tuple(about))
-    fitted = [view for view in views if view.verdict and ANALYSES[view.task].is_fitted]
-    sentences = [*_fitting(fitted)] if fitted else []
-    for view in views:
-        if view.verdict and view not in fitted:
-            sentences += _averaging(view)
-    if sentences:
-        paragraphs["Model fitting"] = Paragraph(" ".join(sentences))
-    return paragraphs
+    return paragraphs | model_methods(views) | {"Software": Paragraph(" ".join(_software(contents)))}
 
 
 def _procedure(view: TaskView) -> Iterable[str]:
@@ -55,15 +52,61 @@ def _procedure(view: TaskView) -> Iterable[str]:
     yield from shared
     for name, sentences in described.items():
         if particular := [sentence for sentence in sentences if sentence not in shared]:
-            yield f"Group {clean(name)}: {' '.join(particular)}"
+            for sentence in particular:
+                yield f"In group {clean(name)}, {sentence[0].lower()}{sentence[1:]}"
+
+
+def _pooling(view: TaskView) -> Iterable[str]:
+    """Say which sessions were analysed as one although they differed."""
+    for group in view.groups:
+        for first, *later in designs_run(group.trials, view.analysis.sessions).values():
+            if not later:
+                continue
+            sizes = listed(len(design.participants) for design in (first, *later))
+            changes = dict.fromkeys(
+                clean(name).partition(".")[2].replace("_", " ").replace(".", " ")
+                for design in later
+                if first.settings and design.settings
+                for name in design_changes(first.settings, design.settings, view.task)
+            )
+            whose = f" of group {clean(group.group)}" if group.group else ""
+            yield (
+                f"The settings{whose} changed during the study, and we pooled {len(later) + 1} designs, with "
+                f"{sizes} participants, that differed in {listed(changes) or 'settings that were not recorded'}."
+            )
+    if len(view.groups) > 1 and GROUP in view.trials:
+        assigned = set(view.trials[GROUP].dropna())
+        if len(assigned) > 1 and not assigned <= set(view.included[GROUP]):
+            yield f"The study’s own groups ({listed(sorted(map(clean, assigned)))}) were pooled."
+
+
+def _criterion(view: TaskView) -> Iterable[str]:
+    if not ANALYSES[view.task].criterion_run:
+        return
+    runs = view.trials[CRITERION]
+    if known := sorted(int(run) for run in runs.dropna().unique() if run):
+        yield f"The learning criterion was a run of {listed(known, 'or')} correct answers."
+    if runs.isna().any():
+        yield (
+            "Where the data did not record a learning criterion, we took it to be a run of "
+            f"{ASSUMED_RUN} correct answers at the end of a problem."
+        )
+    if known or runs.isna().any():
+        yield (
+            "Participants who reached it counted as making no further errors in the learning curves, but only "
+            "the trials that they did entered the likelihood."
+        )
+    else:
+        yield "There was no learning criterion."
 
 
 def _participants(view: TaskView) -> str:
     counts, statuses = view.included["condition"].value_counts().sort_index(), view["participants"]["status"]
     kind = " ".join([label for label in view.labels if label != "incomplete"] + ["participant"])
-    text = f"The {view.title} analysis included {counted(len(view.included), kind)}"
+    text = f"The analysis of the {view.title} task included {counted(len(view.included), kind)}"
     if len(counts) == 1:
-        text += f" in {ANALYSES[view.task].spell(str(counts.index[0]))}"
+        # Someone who did several problems has them all as their condition.
+        text += f" in {listed(ANALYSES[view.task].spell(str(counts.index[0])).split(', '))}"
     elif len(counts):
         text += f" ({listed(f'{count} in {ANALYSES[view.task].spell(str(name))}' for name, count in counts.items())})"
     if "incomplete" in view.labels:
@@ -79,10 +122,12 @@ def _participants(view: TaskView) -> str:
     ]
     text += f"; {listed(others)}." if others else "."
     if len(view.groups) > 1:
-        sizes = listed(f"{clean(group.group)} ({len(group.included)})" for group in view.groups)
+        sizes = listed(
+            f"{clean(group.group)} ({italic('n')} = {len(group.included)})" for group in view.groups
+        )
         text += f" The groups were {sizes}."
     if count := int(pilots.sum()):
-        text += f" Not counted here {'is' if count == 1 else 'are'} {counted(count, 'pilot run')}."
+        text += f" We did not analyse {counted(count, 'pilot run')}."
     return text
 
 
@@ -119,25 +164,22 @@ def _exclusion_rules(contents: Contents) -> Iterable[str]:
         and trials["rt"].notna().any(),
     }
     if named := [rule for rule, applies in applied.items() if applies]:
-        yield f"A session met an exclusion rule if it had {listed(named, 'or')}."
+        yield f"The exclusion rules removed any session with {', or with '.join(named)}."
     if spared := [view.title for view in contents.views if (view.included["reason"] != "").any()]:
-        yield f"In {listed(spared)}, every participant met a rule, so none was excluded."
+        yield (
+            f"In the {listed(spared)} {'tasks' if spared[1:] else 'task'}, every participant "
+            f"met one of these rules, so the rules were set aside."
+        )
 
 
 def _apparatus(view: TaskView) -> Iterable[str]:
     if "simulated" in view.labels:
         models = sorted(
-            {view.name(each["simulation"]["model"]) for each in view.sidecars if each.get("simulation")}
+            {the_model(view, each["simulation"]["model"]) for each in view.sidecars if each.get("simulation")}
         )
-        source = f" from the {listed(models)} model" if models else ""
+        source = f" from {listed(models)}" if models else ""
         yield f"No people took part: the responses were simulated{source}."
         return
-    ours, theirs = (
-        listed(sorted({clean(each["versions"].get(name)) for each in view.sidecars} - {""}))
-        for name in ("cityw", "psychopy")
-    )
-    if ours and theirs:
-        yield f"The task was run with cityw {ours} in PsychoPy {theirs}."
     if len(timing := view["timing"]):
         trials = counted(int(timing["timed_trials"].sum()), "timed trial")
         yield (
@@ -146,50 +188,16 @@ def _apparatus(view: TaskView) -> Iterable[str]:
         )
 
 
-def _averaging(view: TaskView) -> Iterable[str]:
-    yield f"In {view.title}, each participant gave one outcome. {ANALYSES[view.task].about_evidence}"
+def _software(contents: Contents) -> Iterable[str]:
+    sidecars = [each for view in contents.views if "simulated" not in view.labels for each in view.sidecars]
+    ours, theirs = (
+        listed(sorted({clean(each["versions"].get(name)) for each in sidecars} - {""}))
+        for name in ("cityw", "psychopy")
+    )
+    if ours and theirs:
+        yield f"The sessions were run with cityw {ours} in PsychoPy {theirs} (Peirce et al., 2019)."
     yield (
-        f"Every model was allowed a {OFF_TASK:.0%} share of people who guessed, and was ranked against a "
-        "baseline in which everyone did. Absolute fit was tested by exact binomial tests, with Bonferroni’s correction."
+        f"The data were analysed with cityw {metadata.version('cityw')} in Python {platform.python_version()}, "
+        f"with the random seed set to {contents.analysis.seed}. All {italic('t')} tests were two-sided, the "
+        f"significance level was {proportion(ALPHA)}, and CI denotes a confidence interval."
     )
-
-
-def _fitting(views: list[TaskView]) -> Iterable[str]:
-    likelihoods = dict.fromkeys(
-        "a normal likelihood, censored at both ends of the scale, for ratings"
-        if is_rated(TASKS[view.task].modelled_as)
-        else "a Bernoulli likelihood, with a lapse rate, for choices"
-        for view in views
-    )
-    aims = listed(ANALYSES[view.task].group_aim for view in views)
-    yield f"Each model was fitted to the group by least squares, on {aims}."
-    yield (
-        "Each was also fitted to the participants’ own sequences of trials, with "
-        f"{' and '.join(likelihoods)}. Each person’s parameters were integrated out, by importance sampling, over one "
-        "population for all conditions: independent normal distributions on a probit scale. Every model was allowed "
-        f"a {OFF_TASK:.0%} share of people who ignored the task."
-    )
-    for view in views:
-        if len(estimated := view["participant_parameters"]):
-            free = (
-                estimated.drop_duplicates(["model", "parameter"])
-                .groupby("model", sort=False)["parameter"]
-                .agg(listed)
-            )
-            alike = free.groupby(free.to_numpy(), sort=False).groups
-            described = "; ".join(
-                f"{clean(names)} for {listed(map(view.name, models))}" for names, models in alike.items()
-            )
-            yield f"In {view.title}, each person’s free parameters were {described}."
-    yield "Any other parameters were held fixed."
-    yield (
-        "Models, and baselines that need no theory of learning, were ranked by the AIC of that population. Two were "
-        f"separated if they differed by {SLIGHT:g} or more and the 95% interval over participants excluded 0. Absolute "
-        f"fit was tested on the participants’ residuals, with Bonferroni’s correction. Predictions were "
-        f"cross-validated over {FOLDS} interleaved folds of trials."
-    )
-    if any(view["comparison"]["bootstrap_wins"].notna().any() for view in views):
-        yield (
-            f"The group parameters’ intervals come from refitting {REFITS} bootstrap samples of participants, for "
-            "models that learn clusters or exemplars with a linear approximation around the optimum."
-        )

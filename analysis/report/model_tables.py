@@ -4,6 +4,7 @@ import pandas as pd
 
 from ..display.names import THIS_STUDY, capitalised
 from ..display.prose import span
+from ..display.symbols import symbols
 from ..display.table import Column, Table, interval, intervals, numbers, words
 from ..display.text import (
     MISSING,
@@ -23,11 +24,47 @@ from ..fitting.flags import HELD, UNIDENTIFIED
 from ..statistics.misfit import NEGLIGIBLE
 from ..tasks import ANALYSES
 from ..tasks.view import CANNOT, NOT_COMPARED, TaskView
+from .model_names import meaning, the_model
 
 _WHEN_RIGHT = (
     "Models are tested only on a pattern that the people show reliably, and are right only if they predict its "
     "size or, for an order, all of it."
 )
+
+
+def free_and_held(view: TaskView) -> Table | None:
+    """What was free in the ranking, within which bounds, and what was held."""
+    models = view.analysis.specifications[view.task]
+    shared = [each for each in next(iter(models.values())) if all(each in other for other in models.values())]
+    rows = [
+        (view.name(model), model, each)
+        for model, parameters in models.items()
+        for each in parameters
+        if each not in shared
+    ]
+    rows += [("Every model and baseline", "", each) for each in shared]
+    if not rows:
+        return None
+    sections, _, found = zip(*rows, strict=True)
+    columns = [
+        symbols(each.name for each in found),
+        words("Meaning", [meaning(model, each.name) for _, model, each in rows]),
+        Column(
+            "Bounds",
+            [interval(each.low, each.high, _as_given) if each.low < each.high else MISSING for each in found],
+        ),
+        words("Scale", [MISSING if each.low == each.high else _scale(each.knee) for each in found]),
+        Column("Held at", [MISSING if each.low < each.high else _as_given(each.low) for each in found]),
+    ]
+    note = (
+        "A parameter with bounds was free in the ranking. Its place between them was measured on a linear scale, "
+        "or on the logarithm of its distance from the lower bound plus the constant shown."
+    )
+    return Table("Free and held parameters", columns, note, sections)
+
+
+def _scale(knee: float | None) -> str:
+    return "linear" if knee is None else f"log, {knee:g}"
 
 
 def comparison(view: TaskView) -> Table:
@@ -107,7 +144,7 @@ def parameters(view: TaskView) -> Table | None:
         return None
     unknown = rows["status"] == UNIDENTIFIED
     columns = [
-        words("Parameter", rows["parameter"]),
+        symbols(rows["parameter"]),
         Column("Estimate", list(map(_estimate, rows["estimate"], rows["status"]))),
         *intervals(
             rows.assign(value_low=rows["low"].mask(unknown), value_high=rows["high"]), "value", significant
@@ -123,7 +160,7 @@ def parameters(view: TaskView) -> Table | None:
         columns.append(
             numbers(published.source, printed, lambda value: MISSING if value is None else f"{value:g}")
         )
-    note = "Least squares on the group’s means. A held parameter was not fitted."
+    note = "The models were fitted to the group’s means by least squares. A held parameter was not fitted."
     if rows["low"].mask(unknown).notna().any():
         note += " Intervals come from refitting to bootstrap samples of the participants."
     if task.about_parameters:
@@ -135,7 +172,11 @@ def parameters(view: TaskView) -> Table | None:
 
 def _estimate(value: float, status: str) -> str:
     """A held value is not an estimate, so it is printed as it was given."""
-    return f"{value:.7g}".replace("-", "−") if status == HELD else significant(value)
+    return _as_given(value) if status == HELD else significant(value)
+
+
+def _as_given(value: float) -> str:
+    return f"{value:.7g}".replace("-", "−")
 
 
 def patterns(view: TaskView) -> Table | None:
@@ -208,7 +249,7 @@ def absolute_fit(view: TaskView) -> Table | None:
         f"{method} The {italic('p')} values have Bonferroni’s correction, and a "
         f"misfit is a significant difference of {proportion(NEGLIGIBLE)} or more."
     )
-    return Table(f"Absolute fit of {view.name(best)}", columns, note, source="absolute_fit")
+    return Table(f"Absolute fit of {the_model(view, best)}", columns, note, source="absolute_fit")
 
 
 def population(view: TaskView) -> Table | None:
@@ -218,7 +259,7 @@ def population(view: TaskView) -> Table | None:
         return None
     spread = zip(rows["people_low"], rows["people_high"], strict=True)
     columns = [
-        words("Parameter", rows["parameter"]),
+        symbols(rows["parameter"]),
         numbers("Centre", rows["centre"], significant),
         *intervals(rows, "centre", significant),
         Column("95% of people", [interval(low, high, significant) for low, high in spread]),

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from ..display.symbols import symbol
 from ..display.table import Column, Table, numbers, words
-from ..display.text import clean, significant, tenths, whole
+from ..display.text import significant, tenths, whole
 from ..tasks.view import TaskView
 
 
@@ -38,7 +39,8 @@ def parameters(view: TaskView) -> Table | None:
     cells = rows.assign(text=rows["estimate"].map(significant) + flags)
     columns = [words("Participant", rows["participant"].unique())]
     columns += [
-        Column(clean(name), part["text"].tolist()) for name, part in cells.groupby("parameter", sort=False)
+        Column(symbol(str(name)), part["text"].tolist())
+        for name, part in cells.groupby("parameter", sort=False)
     ]
     note = (
         "Posterior medians, given the population. † At a bound. ‡ This person’s trials say little about it. The CSV "

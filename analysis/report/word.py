@@ -30,6 +30,7 @@ _SPANNER = f'<w:pBdr>{_RULE.format("bottom")}</w:pBdr><w:ind w:left="180"/><w:jc
 _STYLES = {
     "Normal": (12, False, False, 0, 0, False),
     "Body Text": (12, False, False, 0, 0, False),
+    "Bibliography": (12, False, False, 0, 0, False),
     "Heading 1": (12, True, False, 12, 12, True),
     "Heading 2": (12, True, False, 6, 12, True),
     "Caption": (12, True, False, 18, 6, True),
@@ -69,8 +70,10 @@ class WordFile:
             )
             spacing = style.paragraph_format
             spacing.space_before, spacing.space_after, spacing.keep_with_next = Pt(before), Pt(after), keep
-            spacing.line_spacing = 2 if name == "Body Text" else 1
+            spacing.line_spacing = 2 if name in ("Body Text", "Bibliography") else 1
         styles["Body Text"].paragraph_format.first_line_indent = Inches(0.5)
+        hanging = styles["Bibliography"].paragraph_format
+        hanging.left_indent, hanging.first_line_indent = Inches(0.5), Inches(-0.5)
         styles["Heading 1"].paragraph_format.alignment = WD_ALIGN_PARAGRAPH.CENTER
         self._ids = {name: styles[name].style_id for name in _STYLES}
 
@@ -156,6 +159,11 @@ class WordFile:
                 yield row([(section, len(sides), "center")])
             for cells in rows:
                 yield row([(cell, 1, side) for cell, side in zip(cells, sides, strict=True)], keep=together)
+
+    @property
+    def text(self) -> str:
+        """The paragraphs so far."""
+        return " ".join(paragraph.text for paragraph in self._document.paragraphs)
 
     def to_bytes(self) -> bytes:
         """Return the file's content."""

@@ -72,6 +72,8 @@ class TaskAnalysis:
     tables: Mapping[str, TableMakers] = field(default_factory=dict)
     exhibits: Callable[[TaskView], Iterable[Exhibit]] = lambda _: ()
     procedure: Callable[[TaskView], Iterable[str]] = lambda _: ()
+    # Sentences on where the models, as they are used in this task, go beyond their papers.
+    departures: Callable[[TaskView], Iterable[str]] = lambda _: ()
     findings: Callable[[TaskView], Iterable[Paragraph]] = lambda _: ()
     # Spells out the names of conditions in a text.
     spell: Callable[[str], str] = clean

@@ -10,6 +10,7 @@ import pandas as pd
 
 from ...experiment.settings import Settings
 from ...experiment.tasks import TASKS
+from ...models.base import Parameter
 from ...stimuli.published import OBSERVED
 from ...stimuli.trial import STUDY, TEST
 from ..display.names import source_title
@@ -45,6 +46,7 @@ class Computed:
     files: list[str]
     seed: int
     walkthroughs: dict[str, Walkthrough]
+    specifications: dict[str, dict[str, list[Parameter]]]
     withdrawn: int = 0
 
 

@@ -64,7 +64,7 @@ def test_a_mended_typo_is_named_and_can_be_pooled_or_compared(mended):
     assert set(result.trials.query("couplet == @NAME")["feature_1"]) == {*COUPLET.first, *COUPLET.second}
     assert result.tables["participants"]["status"].tolist() == ["included"] * 2
     assert SETTING in result.notes[0]
-    assert "City W" in methods(Contents(result))
+    assert "pooled 2 designs, with 1 and 1 participants" in methods(Contents(result))["City W"].text
 
     shared = load(export(mended, mended / "out").folder)
     assert "tpyo" in set(shared["feature_1"])
@@ -122,4 +122,4 @@ def test_an_abandoned_pilot_is_a_pilot(tmp_path):
     for folder in (data, shared):
         assert status(folder).summary == "1 complete, 2 pilot"
         text = str(methods(Contents(analyze(folder)))["Participants"])
-        assert "included 1 participant. Not counted here are 2 pilot runs." in text
+        assert "included 1 participant. We did not analyse 2 pilot runs." in text

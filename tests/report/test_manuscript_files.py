@@ -102,7 +102,7 @@ def test_the_method_is_what_was_run_not_what_the_settings_now_say(pilot):
     assert "shown for 0.3 s, followed by a blank screen for 0.05 s" in method["City W"]
     assert "2 shuffled passes through 27 items" in method["Animals"]
     assert "until 2 perfect passes in a row, or for at most 4 passes" in method["Six types"]
-    assert "PsychoPy" in method["Sort"]
+    assert "cityw 0.1.0 in PsychoPy" in method["Software"]
 
 
 def test_without_sidecars_the_method_claims_only_what_the_trials_show(pilot):
@@ -111,7 +111,9 @@ def test_without_sidecars_the_method_claims_only_what_the_trials_show(pilot):
     )
     method = " ".join(method_of(bare).values())
     assert "1 study block of 40 descriptions" in method
-    assert not re.search("shown for|at random|shuffled|PsychoPy|Feedback|response time|comprehension", method)
+    assert not re.search(
+        r"shown for|at random|in \d+ shuffled|PsychoPy|Feedback|response time|comprehension", method
+    )
 
 
 def test_the_sentences_follow_the_tests(study):

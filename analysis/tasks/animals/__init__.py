@@ -17,6 +17,7 @@ class ConditionMeans(Baseline):
 
     name = "baseline-means"
     title = "Condition-means baseline"
+    assumes = "each participant has one accuracy for all pairs, and each condition has its own population"
     parameters = (Parameter("accuracy", 0.7, 0, 1),)
     by_condition = True
 
@@ -59,6 +60,7 @@ ANALYSIS = TaskAnalysis(
     },
     exhibits=sentences.exhibits,
     procedure=sentences.procedure,
+    departures=sentences.departures,
     findings=sentences.findings,
     spell=spell,
     group_aim="each condition’s accuracy in the Animals task",

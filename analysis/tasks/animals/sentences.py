@@ -40,6 +40,11 @@ def procedure(view: TaskView) -> Iterable[str]:
         "Items had seven attributes of three values each, and the conditions differed in which attributes "
         "were correlated."
     )
+    if set(view.trials["condition"]) - set(own_conditions(view.trials["condition"])):
+        yield (
+            "The conditions are named after Billman and Knutson’s (1996) experiments: in a Structured condition "
+            "the correlations were interrelated, and in an Isolating condition each stood alone."
+        )
     for name in own_conditions(view.trials["condition"]):
         sets = listed([f"among {listed(list(roles))}" for roles in correlated_sets(name)])
         yield f"In the condition {name}, which was our own, values went together {sets} (of the roles A to G)."
@@ -65,6 +70,18 @@ def procedure(view: TaskView) -> Iterable[str]:
         yield "The correct item’s visible values matched no studied item."
 
 
+def departures(view: TaskView) -> Iterable[str]:
+    """Yield the sentences on what is not in the papers."""
+    yield (
+        f"The use of Heit’s (1995) models and of the rational model in the {view.title} task is cityw’s extension. "
+        "Heit’s models estimated the probability of each attribute’s value given each other’s, and an item’s "
+        "familiarity was the mean of these estimates over its visible pairs. For the rational model, it was the "
+        "item’s log probability. Every model chose between two items by a logistic function of their difference, "
+        "as SUSTAIN does in Love et al. (2004). Hidden attributes were left out of SUSTAIN’s activation, a point "
+        "on which Gureckis and Love (2002) are silent."
+    )
+
+
 def findings(view: TaskView) -> Iterator[Paragraph]:
     """Yield the paragraphs of the Results section."""
     tests = {row["test"]: row for row in view["forced_choice_tests"].to_dict("records")}
@@ -76,8 +93,8 @@ def findings(view: TaskView) -> Iterator[Paragraph]:
             side = direction(test, "above", "below", "not significantly different from")
             against_chance = f", {side} chance, {t_statement(test)}."
         sentences.append(
-            f"In {condition_title(row['condition'])}, {D_PRIME} was {number(row['sensitivity'])} and accuracy was "
-            f"{estimate(row, 'accuracy', proportion)}{against_chance}"
+            f"In the {condition_title(row['condition'])} condition, {D_PRIME} was {number(row['sensitivity'])} "
+            f"and accuracy was {estimate(row, 'accuracy', proportion)}{against_chance}"
         )
     about = ("animals_by_condition", "animals_published", "animals_correlation_accuracy", "forced_choice")
     yield Paragraph(" ".join(sentences), about)
@@ -90,8 +107,8 @@ def findings(view: TaskView) -> Iterator[Paragraph]:
     if len(view["correlation_variance"]):
         excesses = [_excess(row) for row in view.observed("correlation_variance").to_dict("records")]
         lead = (
-            "For Experiment 3, we computed the variance of each participant’s accuracy over the three "
-            "correlations, less binomial noise."
+            "To ask whether participants in Experiment 3 learned some correlations at the expense of others, we "
+            "computed how far the variance of their accuracy over the three correlations exceeded binomial noise."
         )
         yield Paragraph(" ".join([lead, *excesses]), ("animals_correlation_variance", "correlations"))
 
@@ -119,9 +136,9 @@ def _difference(one: str, other: str, row: Row) -> str:
 
 def _excess(row: Row) -> str:
     subject = (
-        "The difference, Isolating minus Structured,"
+        "The Isolating excess minus the Structured excess"
         if row["condition"] == ISOLATING_MINUS_STRUCTURED
-        else f"In {condition_title(row['condition'])}, this excess"
+        else f"In the {condition_title(row['condition'])} condition, this excess"
     )
     test = "" if is_missing(row["p"]) else f", {t_statement(row)}"
     return f"{subject} was {estimate(row, 'excess', thousandths)}{test}."

@@ -19,6 +19,7 @@ class ConstantRating(Coin):
 
     name = "baseline-constant"
     title = "Constant-rating baseline"
+    assumes = "each participant gives every question the same rating"
 
 
 class NoLearning(Baseline):
@@ -26,6 +27,7 @@ class NoLearning(Baseline):
 
     name = "baseline-prior"
     title = "No-learning baseline"
+    assumes = "every rating reflects the prior alone"
     parameters = (Parameter("q", 0.72, 0, 1),)
 
     def learn(self, data: CityW, values: Values) -> Responder:
@@ -64,6 +66,7 @@ ANALYSIS = TaskAnalysis(
     },
     exhibits=sentences.exhibits,
     procedure=sentences.procedure,
+    departures=sentences.departures,
     findings=sentences.findings,
     group_aim="the cell means in City W (allowing for the ends of the scale and for differences between people)",
     about_parameters="The fit allows for the ends of the scale, and for differences between people.",

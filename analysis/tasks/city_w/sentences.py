@@ -9,6 +9,7 @@ from ...display.names import PARTIAL_ETA
 from ...display.prose import Paragraph, Row, estimate, p_statement, percentages, span
 from ...display.text import (
     clean,
+    counted,
     is_missing,
     italic,
     listed,
@@ -30,14 +31,14 @@ def procedure(view: TaskView) -> Iterable[str]:
         if len(rows)
     ]
     if design:
-        yield "The task followed Heit (1995)."
+        yield "The task followed Heit (1995): participants read descriptions of people from a fictional city."
     yield f"A session had {listed(blocks)}."
     if len(study) and test["block"].min() == 0:
         yield "The first test block came before any study."
     couplets = span(view.trials.groupby("participant")["couplet"].nunique(), "couplet")
     yield (
-        f"Each description paired two features from one of {couplets}, congruently or incongruently with "
-        "prior knowledge."
+        f"Each description paired two features from one of {couplets} (sets of related features), and the "
+        "pairing was either congruent or incongruent with prior knowledge."
     )
     if design:
         yield f"The couplets were assigned at random to {percentages(design['shares'])} congruent pairings."
@@ -46,19 +47,47 @@ def procedure(view: TaskView) -> Iterable[str]:
     yield from view.pace("description")
     yield "Each question gave one feature and asked for the likelihood of another, from 0 to 100."
     if design.get("draw") == "balanced":
-        yield f"A test block drew {design['questions']} of the 4 questions for each couplet and congruence."
+        yield (
+            f"For each couplet, a test block drew {design['questions']} of the 4 congruent questions and as many "
+            "incongruent ones, whereas Heit drew his questions freely."
+        )
     elif design:
         yield "A test block’s questions were drawn at random from all that were possible."
+    yield (
+        "With ratings scaled from 0 to 1, we measured sensitivity as the slope of ratings on the observed "
+        "proportion, and bias as the difference between congruent and incongruent ratings."
+    )
+
+
+def departures(view: TaskView) -> Iterable[str]:
+    """Yield the sentences on what is not in the papers."""
+    yield (
+        "Heit (1995) ranked his models by their error on the group’s means, and averaged the linear operator over "
+        "random trial orders. We used each participant’s own order, and our fits to the means allowed for the "
+        "ends of the scale and for differences between participants. As in his fits, the grand mean minus .5 was "
+        f"added to each predicted mean, and {italic('q')} was tied to any test block that came before study, "
+        "unless either was held."
+    )
+    yield (
+        f"The use of SUSTAIN in the {view.title} task is cityw’s extension: each couplet had its own network, in "
+        "which prior knowledge took the form of two starting clusters on the congruent pairs."
+    )
 
 
 def findings(view: TaskView) -> Iterator[Paragraph]:
     """Yield the paragraphs of the Results section."""
     blocks = view.observed("sensitivity_bias").to_dict("records")
-    sentences = [
-        f"At category size {row['category_size']}, sensitivity was {estimate(row, 'sensitivity')} and bias was "
-        f"{estimate(row, 'bias')}."
-        for row in blocks[:1] + blocks[1:][-1:]
-    ]
+    sentences = []
+    for row in blocks[:1] + blocks[1:][-1:]:
+        size = row["category_size"]
+        when = (
+            f"After {counted(size, 'member')} of each category had been studied"
+            if size
+            else "Before any study"
+        )
+        sentences.append(
+            f"{when}, sensitivity was {estimate(row, 'sensitivity')} and bias was {estimate(row, 'bias')}."
+        )
     about = ("city-w_sensitivity_bias", "city-w_published", "figure_1", "sensitivity_bias")
     yield Paragraph(" ".join(sentences), about)
     if len(priors := view["couplet_priors"]) > 1:
@@ -67,7 +96,8 @@ def findings(view: TaskView) -> Iterator[Paragraph]:
             f"{estimate(row, 'prior')} for “{clean(row['couplet'])}”" for row in (ordered[0], ordered[-1])
         )
         yield Paragraph(
-            f"Before any study, the couplets’ priors ran from {lowest} to {highest}.",
+            f"The strength of prior belief, where 0.50 means no expectation, ranged over the couplets "
+            f"from {lowest} to {highest}.",
             ("city-w_couplet_priors",),
         )
     effects = view["anova"].to_dict("records")

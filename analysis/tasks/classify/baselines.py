@@ -13,6 +13,7 @@ class PracticeCurve(Baseline):
 
     name = "baseline-curve"
     title = "Practice-curve baseline"
+    assumes = "errors fall from chance with practice, whatever the item"
     parameters = (Parameter("time", 30, 0.5, 3000, knee=1), Parameter("shape", 1, 0.1, 10, knee=0.1))
 
     def learn(self, data: Classification, values: Values) -> Responder:

@@ -45,14 +45,15 @@ def findings(view: TaskView, spell: Spelling = clean) -> Iterator[Paragraph]:
     if tests:
         reliable = [row for row in tests if row["p_holm"] < ALPHA]
         sentences.append(
-            f"With Holm’s correction, {len(reliable)} of {counted(len(tests), 'pair')} of problems differed."
+            f"After Holm’s correction, errors differed in {len(reliable) or 'none'} of the "
+            f"{counted(len(tests), 'pair')} of problems."
         )
         for row in reliable if len(reliable) <= 6 else ():
             harder, easier = (row["first"], row["second"]) if row["t"] > 0 else (row["second"], row["first"])
             sentences.append(
-                f"People made more errors in {spell(harder)} than in {spell(easier)}, "
+                f"Participants made more errors in {spell(harder)} than in {spell(easier)}, "
                 f"{italic('t')}({degrees(row['df'])}) "
-                f"= {number(abs(row['t']))}, {p_statement(row['p_holm'])}, "
+                f"= {number(abs(row['t']))}, corrected {p_statement(row['p_holm'])}, "
                 f"{italic('d')} = {number(abs(row['cohens_d']))}."
             )
     about = (f"{view.task}_{name}" for name in ("problems", "problem_tests", "learning_curves", "transfer"))

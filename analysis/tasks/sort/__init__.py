@@ -33,6 +33,7 @@ ANALYSIS = TaskAnalysis(
     },
     exhibits=sentences.exhibits,
     procedure=sentences.procedure,
+    departures=sentences.departures,
     findings=sentences.findings,
     about_rivals="Either model can make mostly one-dimensional or mostly family-resemblance sorts at some "
     "parameters, so the ranking says which does so more readily.",

@@ -62,6 +62,7 @@ class RandomSorts(Baseline):
 
     name = "baseline-random"
     title = "Random-sorts baseline"
+    assumes = "any two piles of five are equally likely"
 
 
 class SortSummary(OutcomeSummary):

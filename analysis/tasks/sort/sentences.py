@@ -26,15 +26,23 @@ def procedure(view: TaskView) -> Iterable[str]:
         yield f"Participants sorted {items} that varied on four binary attributes."
 
 
+def departures(view: TaskView) -> Iterable[str]:
+    """Yield the sentences on what is not in the papers."""
+    yield (
+        f"The rational model’s rule for the {view.title} task is cityw’s extension: an item’s pile was the cluster, "
+        "of two at most, that it joined in the last of ten shuffled passes."
+    )
+
+
 def findings(view: TaskView) -> Iterator[Paragraph]:
     """Yield the paragraphs of the Results section."""
     shares = view.wide("sort_classes", "sort", "share").drop(columns=OBSERVED).loc[ONE_DIMENSIONAL]
     rows = view.observed("sort_classes").to_dict("records")
-    counts = listed(f"{row['count']} {row['sort']}" for row in rows)
+    counts = listed(f"{row['count']} as “{row['sort']}”" for row in rows)
     single = next(row for row in rows if row["sort"] == ONE_DIMENSIONAL)
     models = listed(f"{percent(share)} for {view.name(source)}" for source, share in shares.items())
     yield Paragraph(
-        f"The sorts were classified as follows: {counts}. The share of one-dimensional "
+        f"Of the sorts, we classified {counts}. The share of one-dimensional "
         f"sorts was {estimate(single, 'share', percent)}, against {models} at their default parameters.",
         ("sort_classes", "sort_published", "sort_fits"),
     )
