@@ -141,11 +141,13 @@ def _parameters(view: TaskView, best: str) -> Iterator[str]:
     ]
     if fitted:
         yield f"The fit of {the_model(view, best)} gave {listed(fitted)}."
-    doubts = {UNIDENTIFIED: "The means did not identify {}.", AT_BOUND: "The fit reached a bound for {}."}
-    for status, sentence in doubts.items():
-        places = [
-            f"{listed(map(symbol, names))} in {the_model(view, str(model))}"
-            for model, names in rows[rows["status"] == status].groupby("model", sort=False)["parameter"]
-        ]
-        if places:
-            yield sentence.format("; ".join(places))
+    for status, sentence, joint in (
+        (UNIDENTIFIED, "The means did not identify {}.", ", nor "),
+        (AT_BOUND, "The fit reached a bound for {}.", ", and for "),
+    ):
+        flagged = rows[rows["status"] == status].groupby("model", sort=False)["parameter"]
+        models: dict[str, list[str]] = {}
+        for model, names in flagged:
+            models.setdefault(listed(map(symbol, names)), []).append(the_model(view, str(model)))
+        if models:
+            yield sentence.format(joint.join(f"{names} in {listed(each)}" for names, each in models.items()))

@@ -32,7 +32,7 @@ def model_methods(views: list[TaskView]) -> dict[str, Paragraph]:
 
 
 def _models(views: list[TaskView]) -> Iterator[str]:
-    phrases = {}
+    phrases: dict[str, str] = {}
     for view in views:
         names = [name for name in view.analysis.specifications[view.task] if not is_baseline(view, name)]
         phrases |= {name: the_model(view, name) for name in names}

@@ -19,6 +19,8 @@ from .layout import GAP, fitted
 
 # The text's width in twentieths of a point, and in characters of a table.
 _TWIPS, _CHARACTERS = 9360, 100
+# Characters that are kept back for capitals and indents.
+_RESERVE = 4
 _TALLEST_FIGURE = 7.2
 # Longer tables may run on to another page.
 _MOST_ROWS_TOGETHER = 36
@@ -101,7 +103,7 @@ class WordFile:
         """Add a table, ruled only above, under its headings and below."""
         self._caption(number, table.title, new_page)
         between = self._paragraph("", "Table Text")
-        self._add(between.join(self._table(*piece) for piece in fitted(table, _CHARACTERS)))
+        self._add(between.join(self._table(*piece) for piece in fitted(table, _CHARACTERS - _RESERVE)))
         self._note(table.note)
 
     def figure(self, number: str, title: str, note: str, png: bytes, size: tuple[float, float]) -> None:
@@ -113,9 +115,11 @@ class WordFile:
         self._note(note)
 
     def _table(self, table: Table, widths: list[int]) -> str:
-        # Capitals are wider, and Word would break a heading such as SUSTAIN in the middle.
-        capitals = (sum(map(str.isupper, column.header)) for column in table.columns)
-        widths = [width + count // 2 for width, count in zip(widths, capitals, strict=True)]
+        # Capitals are wider and words are indented, and Word would break a heading in the middle.
+        widths = [
+            width + (sum(map(str.isupper, column.header)) + 1) // 2 + (0 if column.numeric else 1)
+            for width, column in zip(widths, table.columns, strict=True)
+        ]
         spare = (_CHARACTERS - sum(widths)) / len(widths)
         twips = [int(_TWIPS * (width + spare) / _CHARACTERS) for width in widths]
         grid = "".join(f'<w:gridCol w:w="{width}"/>' for width in twips)

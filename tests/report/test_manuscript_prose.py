@@ -85,7 +85,7 @@ def test_the_method_names_the_extensions_and_the_criterion(pilot):
         (
             "parameters",
             {"status": "not identified"},
-            "did not identify q, β, θ and offset in the network model",
+            "nor q, β, θ and offset in the network model",
         ),
         ("verdicts", {"best_with_everyone": "alcove"}, "depended on the exclusions"),
     ],

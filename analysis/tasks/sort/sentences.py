@@ -40,10 +40,10 @@ def findings(view: TaskView) -> Iterator[Paragraph]:
     rows = view.observed("sort_classes").to_dict("records")
     counts = listed(f"{row['count']} as “{row['sort']}”" for row in rows)
     single = next(row for row in rows if row["sort"] == ONE_DIMENSIONAL)
-    models = listed(f"{percent(share)} for {view.name(source)}" for source, share in shares.items())
+    models = listed(f"{percent(share)} ({view.name(source)})" for source, share in shares.items())
     yield Paragraph(
         f"Of the sorts, we classified {counts}. The share of one-dimensional "
-        f"sorts was {estimate(single, 'share', percent)}, against {models} at their default parameters.",
+        f"sorts was {estimate(single, 'share', percent)}. At their default parameters, the models gave {models}.",
         ("sort_classes", "sort_published", "sort_fits"),
     )
 
