@@ -211,7 +211,7 @@ def test_the_wheel_is_whole_and_runs_the_demo_beside_a_users_models_py(tmp_path)
     assert done.returncode == 0, done.stderr
     assert "Sensitivity" in done.stdout
     assert len(done.stdout.splitlines()) <= 70
-    assert (work / "demo" / "report.html").exists()
+    assert (work / "demo" / "report.html").stat().st_size < 2_000_000
     assert pd.read_csv(work / "demo" / "tables" / "verdicts.csv")["best"].tolist() == [
         "integration",
         "sustain",

@@ -98,7 +98,7 @@ def check_can_write_in(folder: Path) -> None:
 def _read(path: Path) -> _Checksums:
     try:
         stored = json.loads(path.read_bytes())
-        # The exports of cityw 0.2 list only their files, with one checksum each.
+        # The exports of cityw 0.1 list only their files, with one checksum each.
         if all(isinstance(checksum, str) for checksum in stored.values()):
             stored = {EXPORT: {name: [checksum] for name, checksum in stored.items()}}
         return {

@@ -12,18 +12,17 @@ from ...stimuli.errors import choose
 from ...stimuli.published import HEIT_PARAMETERS
 from ...stimuli.trial import ANIMALS, CITY_W
 from ..display.progress import stage
-from ..display.table import Table, numbers, words
-from ..display.text import three_places
 from ..pipeline.inside_sustain import walk_through
 from ..pipeline.simulating import simulate
 from ..report.output import Block, Result
+from ..report.output_folder import REPORT_FILE, REPRODUCTION
 from ..statistics.stacking import stack
 from ..tasks import samples
 from . import rivals
-from .claims import NOT_COMPARABLE
 from .family_resemblance import family_resemblance
 from .gureckis_love_2002 import animal_studies, billman_knutson, six_types, six_types_orders, sorts
 from .heit_1995 import heit_results
+from .tables import agreement, study_tables
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,10 +32,10 @@ if TYPE_CHECKING:
 class Reproduction(Result):
     """`tables["reproduction"]` has a row for each published result, and `tables["rivals"]` sets models beside people.
 
-    The other tables hold the figures' points.
+    The other tables hold the figures' points. `save(folder)` writes `report.html` too.
     """
 
-    kind = "reproduce"
+    kind = REPRODUCTION
     tables: dict[str, pd.DataFrame]
 
     def _draw(self) -> "dict[str, Figure]":
@@ -47,38 +46,17 @@ class Reproduction(Result):
 
     def _blocks(self) -> list[Block]:
         table = self.tables["reproduction"]
-        blocks: list[Block] = []
-        for study, rows in table.groupby("study", sort=False):
-            exact = rows["criterion"] == "within"
-            signs = rows["criterion"].map({"within": "", NOT_COMPARABLE: "", "above": "> ", "below": "< "})
-            columns = [
-                words("Measure", rows["measure"]),
-                words("Published", signs + rows["published"].map("{:g}".format))._replace(numeric=True),
-                numbers("Ours", rows["reproduced"], three_places),
-            ]
-            if rows["agrees"].notna().any():
-                columns += [
-                    numbers("MC error", rows["monte_carlo_error"], three_places),
-                    numbers("Tolerance", rows["tolerance"].where(exact), three_places),
-                ]
-            columns.append(
-                words("Agrees", rows["agrees"].map({True: "yes", False: "NO"}).fillna(NOT_COMPARABLE))
-            )
-            blocks.append(
-                Table(str(study), columns, " ".join(rows["note"].unique()).strip(), source="reproduction")
-            )
-        agrees = table["agrees"]
-        count = (
-            f"{agrees.sum()} of {agrees.count()} results agree with the papers, "
-            f"and {agrees.isna().sum()} more are not comparable."
-        )
-        differing = "; ".join(table.loc[~agrees, "study"].unique())
         return [
-            *blocks,
-            f"{count} Those that disagree are in: {differing}." if differing else count,
+            *study_tables(table),
+            agreement(table),
             *rivals.rival_tables(self.tables["rivals"]),
             "Ours, and every model's values, are simulated.",
         ]
+
+    def _documents(self, files: dict[str, bytes]) -> dict[str, bytes]:
+        from .page import reproduction_page
+
+        return {REPORT_FILE: reproduction_page(self.tables, files)}
 
 
 def reproduce(

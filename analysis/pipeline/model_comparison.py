@@ -24,6 +24,7 @@ from ..tasks.sample import Sample
 from ..tasks.summary import Summary
 from ..tasks.view import GROUP
 from .grouping import EVERYONE, by_group
+from .person_points import PERSON_POINTS, trial_points
 from .verdict import verdict
 
 # Bootstrap samples for the verdict, which are summed and not refitted.
@@ -69,6 +70,7 @@ class ModelComparison:
             }
 
         tables = by_group(parts) | self._people_tables(evidence)
+        tables[PERSON_POINTS] = trial_points(self.everyone, self.models, evidence)
         tables["absolute_fit"] = by_model(
             {name: _misfits({group: residuals[group][name] for group in residuals}) for name in compared}
         )

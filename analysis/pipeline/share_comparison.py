@@ -16,6 +16,7 @@ from ..tasks.summary import OutcomeSummary
 from ..tasks.view import GROUP
 from .grouping import EVERYONE, by_group
 from .model_comparison import by_model, ranked_tables
+from .person_points import PERSON_POINTS, outcome_points
 
 
 def compare_shares(
@@ -53,6 +54,7 @@ def compare_shares(
     )
 
     fits = fit(everyone.outcomes[included])
+    tables[PERSON_POINTS] = outcome_points(everyone, {name: fits[name].shares for name in models})
     # Every parameter is averaged over, so none is charged for again.
     evidence = np.array([fit.log_evidence.sum() for fit in fits.values()])
     totals = pd.DataFrame(

@@ -26,6 +26,7 @@ from .grouping import find_grouping
 from .inside_sustain import example_walkthrough
 from .one_task import analyze_task
 from .options import SettingsChoice, as_settings, models_for
+from .person_points import PERSON_POINTS
 from .specification import specifications
 
 
@@ -54,6 +55,7 @@ def compute(
     compared: dict[str, Model] = {}
     walkthroughs: dict[str, Walkthrough] = {}
     specified = {}
+    person_points: Tables = {}
     notes = [*trials.attrs.get("notes", ()), *about_designs, *history_notes(analysed, recorded)]
     notes += assumed_criteria(trials)
     if grouping.column != GROUP and GROUP in analysed and analysed[GROUP].nunique() > 1:
@@ -66,6 +68,8 @@ def compute(
         with stage(TASKS[sample.task].title, progress) as advance:
             tables, said = analyze_task(sample, fitted, settings, grouping, by_hand, seed, advance)
         notes += said
+        if PERSON_POINTS in tables:
+            person_points[sample.task] = tables.pop(PERSON_POINTS)
         if "parameters" in tables and (walkthrough := _walkthrough(sample, tables)):
             walkthroughs[sample.task] = walkthrough
         data = ", ".join(chosen.labels[sample.task]) or "real"
@@ -101,6 +105,7 @@ def compute(
         walkthroughs,
         specified,
         len(withdrawn_from(trials)),
+        person_points,
     )
 
 

@@ -43,6 +43,8 @@ class Analysis(Computed, Result):
         For each task and model, the parameters and their bounds. A held one has its value for both.
     withdrawn
         How many participants had their data deleted.
+    person_points
+        For each task, the points that the report draws for each participant.
     """
 
     kind = ANALYSIS

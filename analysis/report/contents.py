@@ -68,7 +68,7 @@ class Contents:
                     f"{view.task}_{name}{source.suffix}": table._replace(title=source.titled(table.title))
                     for source, makers in sources
                     for name, build in makers.get(part, {}).items()
-                    if (table := build(source))
+                    if (part != "published" or task.has_published_design(source)) and (table := build(source))
                 }
         return {name: table for part in parts for name, table in self._built[view.task, part].items()}
 

@@ -26,7 +26,7 @@ def text_html(text: str) -> str:
 
 def table_html(table: Table) -> str:
     """Return the `table` element, without the title and the note."""
-    table = table.rewritten(text_html)
+    table = table._replace(columns=list(map(_pastable, table.columns))).rewritten(text_html)
     kinds = list(map(_kind, table.columns))
     lines = ["<table><thead>"]
     if spanners := table.spanners():
@@ -54,6 +54,13 @@ def table_html(table: Table) -> str:
             )
         lines.append("</tbody>")
     return "\n".join([*lines, "</table>"])
+
+
+def _pastable(column: Column) -> Column:
+    """A spreadsheet takes a number with a real minus sign for text."""
+    return (
+        column._replace(cells=[cell.replace("−", "-") for cell in column.cells]) if column.numeric else column
+    )
 
 
 def _kind(column: Column) -> str:

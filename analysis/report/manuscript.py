@@ -11,8 +11,8 @@ from .gallery import pictures
 from .latex import document_latex, table_latex
 from .methods import methods
 from .output_folder import WORD_FILE
-from .page import png_inches
 from .references import references
+from .template import png_inches
 from .word import WordFile
 
 

@@ -23,6 +23,7 @@ from ..display.text import (
 from ..fitting.flags import HELD, UNIDENTIFIED
 from ..statistics.misfit import NEGLIGIBLE
 from ..tasks import ANALYSES
+from ..tasks.task import PublishedFits
 from ..tasks.view import CANNOT, NOT_COMPARED, TaskView
 from .model_names import meaning, the_model
 
@@ -99,13 +100,18 @@ def comparison(view: TaskView) -> Table:
     return Table("Model comparison", columns, note, source="comparison")
 
 
+def _published_fits(view: TaskView) -> PublishedFits | None:
+    task = ANALYSES[view.task]
+    return task.published_fits if task.published_fits and task.has_published_design(view) else None
+
+
 def fit_statistics(view: TaskView) -> Table | None:
     """How well each model fits the group's means and the people's trials."""
     if view["group_fits"].empty:
         return None
     rows, trials = view["comparison"], "Individual trials"
     fits = {each.group: each["group_fits"].set_index("model").reindex(rows["model"]) for each in view.groups}
-    published, errors = ANALYSES[view.task].published_fits, []
+    published, errors = _published_fits(view), []
     for name, group in fits.items():
         if name or published:
             errors.append(numbers(clean(name) or THIS_STUDY, group["rmse"], thousandths, "Group RMSE"))
@@ -152,7 +158,7 @@ def parameters(view: TaskView) -> Table | None:
         words("Status", rows["status"].str.replace(" - ", " − ")),
     ]
     task = ANALYSES[view.task]
-    if published := task.published_fits:
+    if published := _published_fits(view):
         printed = [
             published.parameters.get(model, {}).get(name)
             for model, name in zip(rows["model"], rows["parameter"], strict=True)

@@ -106,6 +106,7 @@ class Summary:
 class OutcomeSummary(Summary):
     """A task in which each person has one outcome. What a model `expected` is the share of each."""
 
+    outcome_names: tuple[str, ...]
     # The name of each outcome's share.
     outcome_measures: tuple[str, ...]
     # Each person's place among those, or -1 where they give no evidence.
@@ -115,6 +116,10 @@ class OutcomeSummary(Summary):
     def counts(self) -> Integers:
         """How many people had each outcome."""
         return np.bincount(self.outcomes[self.outcomes >= 0], minlength=len(self.outcome_measures))
+
+    def descriptions(self) -> list[str]:
+        """Return what each person did, in words."""
+        raise NotImplementedError
 
     def candidates(self, model: Model, hold: Mapping[str, float], seed: int) -> Candidates:
         """Return what a model, or the baseline, predicts over a spread of its parameters."""

@@ -13,6 +13,8 @@ from ..display.exhibit import Exhibit
 from ..display.prose import Paragraph
 from ..display.table import Table
 from ..display.text import clean
+from .charts import Chart, by_block
+from .sample import Sample
 from .summary import OutcomeSummary, Summary
 from .view import TaskView
 
@@ -71,6 +73,12 @@ class TaskAnalysis:
     # For the report. The parts are: materials, opening, published, results, details and people.
     tables: Mapping[str, TableMakers] = field(default_factory=dict)
     exhibits: Callable[[TaskView], Iterable[Exhibit]] = lambda _: ()
+    # The exhibit that opens the report, if it is not the first.
+    main_figure: str = ""
+    # One participant's responses against the models' fits.
+    charts: Callable[[Sample], Iterable[Chart]] = by_block
+    # Published values are shown only beside the design that gave them.
+    has_published_design: Callable[[TaskView], bool] = lambda _: True
     procedure: Callable[[TaskView], Iterable[str]] = lambda _: ()
     # Sentences on where the models, as they are used in this task, go beyond their papers.
     departures: Callable[[TaskView], Iterable[str]] = lambda _: ()

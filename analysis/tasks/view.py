@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -48,6 +48,7 @@ class Computed:
     walkthroughs: dict[str, Walkthrough]
     specifications: dict[str, dict[str, list[Parameter]]]
     withdrawn: int = 0
+    person_points: dict[str, pd.DataFrame] = field(default_factory=dict)
 
 
 class TaskView:
@@ -143,6 +144,15 @@ class TaskView:
         }
         # Pooled designs have no one procedure, unless only a table of materials differs.
         return shared if all(isinstance(first[name], dict) for name in first.keys() - shared) else {}
+
+    def ran_with_defaults(self, *names: str) -> bool:
+        """Say whether these settings had their defaults, as far as the sidecars and the logged exposures tell."""
+        task = TASKS[self.task]
+        defaults = task.settings_type().model_dump(mode="json")
+        designs = [each["settings"].get(task.section, {}) for each in self.sidecars]
+        if "exposure" in names:
+            designs += [{"exposure": seconds} for seconds in self.trials["exposure"].dropna().unique()]
+        return all(design[name] == defaults[name] for design in designs for name in names if name in design)
 
     @property
     def phases(self) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -1,4 +1,4 @@
-"""Folders that cityw 0.2 wrote are still known as ours."""
+"""Folders that cityw 0.1 wrote are still known as ours."""
 
 import hashlib
 import json

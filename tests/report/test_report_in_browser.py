@@ -1,5 +1,6 @@
-"""The report in a real browser: it is self-contained, fits a phone, and its numbers are the CSV tables'."""
+"""The report in a real browser: it is self-contained, its numbers are the CSV tables', and its controls work."""
 
+import csv
 import os
 import re
 import shutil
@@ -7,7 +8,10 @@ import shutil
 import pandas as pd
 import pytest
 
+import cityw
+
 MODELS = ["bayesian", "linear-operator", "integration", "network", "sustain"]
+PRINTED_AS = {"beta": "β", "eta": "η", "tau": "τ", "theta": "θ", "prior": "prior weight"}
 ROWS = "rows => rows.map(row => [...row.cells].map(cell => cell.textContent))"
 
 
@@ -35,7 +39,7 @@ def rows_of(page, name):
 
 def assert_printed(cells, values):
     """Each printed number is its value, rounded to the digits shown. NaN is not printed at all."""
-    printed = re.findall(r"-?\d*\.?\d+", re.sub(r"(?<=\d),(?=\d)", "", " ".join(cells)).replace("−", "-"))
+    printed = re.findall(r"-?\d*\.?\d+", re.sub(r"(?<=\d),(?=\d)", "", " ".join(cells)))
     values = [value for value in values if pd.notna(value)]
     assert len(printed) == len(values), (cells, values)
     for text, value in zip(printed, values, strict=True):
@@ -124,12 +128,12 @@ def test_the_comparison_and_the_fits_are_the_csv_tables(page, saved, study, task
     for rank, fit, (_, row) in zip(ranks, fits, table.iterrows(), strict=True):
         assert rank[0] == fit[0] == study.titles[row["model"]]
         assert_printed(rank[1:3] + rank[-2:], row[["rank", "delta_aic", "frequency", "protected_exceedance"]])
-        assert_printed([fit[1 if task == "city-w" else 2]], [row["rmse"]])
+        assert_printed([fit[2]], [row["rmse"]])
         assert_printed(fit[3:], row[["k", "log_likelihood", "aic", "bic", "cv_rmse"]])
     for cells, (_, row) in zip(
         rows_of(page, f"{task}_parameters"), read(saved, "parameters", task).iterrows(), strict=True
     ):
-        assert cells[0] == row["parameter"]
+        assert cells[0] == PRINTED_AS.get(row["parameter"], row["parameter"].replace("_", " "))
         assert_printed(cells[1:2], [row["estimate"]])
 
 
@@ -144,11 +148,169 @@ def test_each_participant_keeps_their_own_id_and_fit(page, study, awkward):
         )
     assert {f"{awkward[f'sim00{n}']} (excluded)" for n in (1, 2, 3)} < {row[0] for row in rows}
     assert awkward["parties"] in page.inner_text("#table-city-w_couplets")
-    assert page.locator("script").count() == 0
+    assert page.locator("script:not([type])").count() == 1
 
 
 def test_it_opens_with_the_verdict_and_has_only_tasks_with_data(page, study):
-    assert page.locator("h2").first.inner_text() == "Verdict"
+    assert page.locator("h2").first.inner_text() == "City W: verdict"
+    assert page.locator("#verdict-city-w figure").evaluate_all("all => all.map(each => each.id)") == [
+        "figure-sensitivity_bias", "table-city-w_sensitivity_bias",
+    ]  # fmt: skip
+    assert "City W: 5 participants analysed, 3 excluded" in page.inner_text("header")
     assert study.tables["verdicts"]["verdict"].tolist() == page.locator(".verdict p").all_inner_texts()
     assert "SIMULATED DATA" in page.inner_text("header")
     assert "Six types" not in page.inner_text("body")
+
+
+def choose(page, task, name):
+    index = page.eval_on_selector(
+        f"optgroup[label='{task}']",
+        "(group, name) => [...group.children].find(each => each.text === name).index",
+        name,
+    )
+    page.select_option("#participant", index=index)
+
+
+def save_table(page, selector):
+    """Press a table's button, and return the rows of the file."""
+    page.eval_on_selector(selector, "table => table.open = true")
+    with page.expect_download() as download:
+        page.click(f"{selector} button")
+    return list(csv.reader(download.value.path().read_text("utf-8-sig").splitlines()))
+
+
+def points_shown(page):
+    header, *rows = page.eval_on_selector_all("#person-points tr", ROWS)
+    return pd.DataFrame(rows, columns=header).astype(dict.fromkeys(header[4:], float))
+
+
+def test_the_menu_stays_in_view(page):
+    page.click("nav a[href='#method']")
+    assert page.evaluate("scrollY") > 2000
+    assert 0 <= page.locator("nav a").first.bounding_box()["y"] < 100
+
+
+def test_a_chosen_participant_shows_their_own_ratings_and_fits(page, study):
+    """The expected points are plain means of the trials. The model that made the data follows them."""
+    choose(page, "City W", "sim005")
+    trials = study.trials.query("task == 'city-w' and participant == 'sim005' and phase == 'test'")
+    ratings = trials["response"].astype(float) / 100
+    means = ratings.groupby([~trials["congruent"].astype(bool), trials["block"], trials["observed"]]).mean()
+    shown = points_shown(page)
+    assert shown["Observed"].tolist() == pytest.approx(means.tolist(), abs=0.0026)
+    assert shown["Integration"].corr(shown["Observed"]) > 0.6
+    assert page.locator("#person .panel .observed").count() == 50
+    assert page.locator("#person .panel polyline").count() == 10 * len(MODELS)
+    page.uncheck("#person label:has-text('Network') input")
+    assert page.locator("#person .panel polyline").count() == 10 * (len(MODELS) - 1)
+    page.click("#next")
+    assert "sim006" in page.inner_text("#person h3")
+
+
+def test_everyone_in_every_task_can_be_chosen(browser, saved_pilot, page, study, pilot):
+    other = browser.new_page()
+    other.goto((saved_pilot / "report.html").as_uri())
+    for opened, analysis in ((page, study), (other, pilot)):
+        people = analysis.tables["participants"].query("status != 'left out'")
+        assert opened.locator("#participant option").count() == len(people)
+        for index in range(len(people)):
+            opened.select_option("#participant", index=index)
+            assert opened.locator("#person .observed").count() > 0
+            assert opened.locator("#person .panel :is(polyline, .model)").count() > 0
+            assert not re.search("NaN|undefined", opened.inner_html("#person"))
+
+
+def test_an_excluded_participant_is_shown_with_the_reason(page, awkward):
+    for name in (awkward["sim001"], awkward["sim002"], awkward["sim003"]):
+        choose(page, "City W", f"{name} (excluded)")
+        assert page.inner_text("#person h3") == f"City W: {name} (simulated data)"
+        assert "100 of 100 answers were the same" in page.inner_text("#person .warning")
+        assert set(points_shown(page)["Observed"]) == {0.5}
+
+
+def test_a_saved_table_has_plain_numbers_and_is_marked_as_simulated(page, saved):
+    header, *rows = save_table(page, "#table-city-w_participant_fits")
+    table = pd.DataFrame(rows, columns=header).set_index("Participant")
+    fits = read(saved, "participant_fits", "city-w").query("model == 'integration'")
+    assert fits["aic"].min() < 0
+    assert table["AIC: Integration"].astype(float).tolist() == pytest.approx(fits["aic"].tolist(), abs=0.051)
+    assert "'=1+1 (excluded)" in table.index
+    assert set(table["Data"]) == {"simulated"}
+    header, *rows = save_table(page, "#table-city-w_sensitivity_bias")
+    assert [row[:2] for row in (header, rows[0], rows[-1])] == [
+        ["Section", "Size"],
+        ["Sensitivity", "0"],
+        ["Bias", "16"],
+    ]
+
+
+def test_numbers_on_the_page_have_the_minus_that_spreadsheets_read(page):
+    cells = page.locator("td:not(.words)").all_text_contents()
+    assert any(cell.startswith("-") for cell in cells)
+    assert not any("−" in cell for cell in cells)
+
+
+def test_printing_shows_every_table_and_then_folds_them_again(page):
+    count = (
+        "[...document.querySelectorAll('[id^=table-] table')].filter(each => !each.checkVisibility()).length"
+    )
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = false)")
+    folded = page.evaluate(count)
+    page.evaluate(f"addEventListener('beforeprint', () => window.hiddenInPrint = {count})")
+    assert page.pdf().startswith(b"%PDF")
+    assert page.evaluate("hiddenInPrint") == 0
+    assert page.evaluate(count) == folded > 0
+
+
+def test_printed_tables_fit_the_paper(browser, saved):
+    # A4, less its margins, in CSS pixels.
+    page = browser.new_page(viewport={"width": 672, "height": 900})
+    page.goto((saved / "report.html").as_uri())
+    page.emulate_media(media="print")
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 672
+    assert not page.is_visible("nav")
+
+
+def test_names_of_groups_problems_and_categories_stay_text(browser, tmp_path):
+    groups, problem, category = ["</script><b>x", "=1+1"], "@</script><img src=x>", '+1,"<!--'
+    rows = [
+        {"participant": f"-{person}+1", "group": groups[person % 2], "task": "classify", "condition": problem}
+        | {"trial": n + 1, "phase": "study" if n < 16 else "test", "block": n // 4 + 1}
+        | {"item": ["aa", "ab", "ba", "bb"][n % 4], "response": [category, "z"][(n // 2 + (n == person)) % 2]}
+        | {"correct_response": [category, "z"][n // 2 % 2] if n < 18 else None}
+        for person in range(4)
+        for n in range(20)
+    ]
+    report = cityw.analyze(pd.DataFrame(rows)).save(tmp_path) / "report.html"
+    page, problems = browser.new_page(), []
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda problem: problems.append(problem))
+    page.goto(report.as_uri())
+    assert groups[0] in page.inner_text("#person .lead")
+    assert f"{problem}: chose {category}" in page.inner_text("#person")
+    # The first person's only error was on the first trial.
+    assert points_shown(page).query("Chart == 'Learning'")["Observed"].tolist() == [0.75, 1, 1, 1]
+
+    tables = page.eval_on_selector_all(".table", "all => all.map(each => each.id)")
+    cells = set()
+    for name in (
+        each for each in tables if re.search("person|transfer|group_tests|fit_stat|participant_fits", each)
+    ):
+        cells |= {cell for row in save_table(page, f"[id='{name}']") for cell in row}
+    assert {"'-0+1", f"'{problem}", f"'{problem}: chose {category}"} <= cells
+    assert [cell for cell in cells if re.match("[=+@-]", cell) and not re.fullmatch(r"-[\d.]+", cell)] == []
+    assert problems == []
+    assert page.locator("img[src=x]").count() == 0
+
+
+def test_the_report_of_reproduce_leads_with_what_does_not_agree(browser, tmp_path):
+    result = cityw.reproduce()
+    page = browser.new_page()
+    page.goto((result.save(tmp_path) / "report.html").as_uri())
+    table = result.tables["reproduction"]
+    assert page.locator("h2").first.inner_text() == "What does not agree"
+    listed = page.locator("#disagreements tbody td:first-child").all_inner_texts()
+    assert listed == table.loc[~table["agrees"], "measure"].tolist() != []
+    assert page.locator("img").count() == len(result.figures)
+    assert save_table(page, "#table-disagreements_1")[1][-2:] == ["NO", "simulated"]

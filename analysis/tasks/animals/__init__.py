@@ -8,6 +8,7 @@ from ....models.encoded import Encoded
 from ....stimuli.trial import ANIMALS
 from ..task import Contrast, Pattern, TaskAnalysis
 from . import checks, sentences, tables
+from .charts import charts
 from .measures import AnimalsSummary
 from .names import EXPERIMENTS, advantage_pattern, experiment_title, spell
 
@@ -59,6 +60,8 @@ ANALYSIS = TaskAnalysis(
         "people": {"people": tables.people},
     },
     exhibits=sentences.exhibits,
+    charts=charts,
+    has_published_design=tables.has_published_design,
     procedure=sentences.procedure,
     departures=sentences.departures,
     findings=sentences.findings,

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from ....experiment.tasks.animals import AnimalsSettings
 from ....stimuli import published
 from ....stimuli.published import OBSERVED
 from ...display.names import D_PRIME, THIS_STUDY
@@ -154,6 +155,16 @@ def people(view: TaskView) -> Table:
     columns = [words("Participant", rows["participant"]), *choice_columns(rows)]
     return Table(
         "Each participant’s forced choices", columns, "", list(map(condition_title, rows["condition"])), name
+    )
+
+
+def has_published_design(view: TaskView) -> bool:
+    """Say whether everyone had the default study phase, which stands for Billman & Knutson's."""
+    study, design = view.phases[0].groupby("participant")["item"], AnimalsSettings()
+    return bool(
+        study.ngroups
+        and (study.size() == design.passes * design.items).all()
+        and view.ran_with_defaults("passes", "items", "exposure")
     )
 
 

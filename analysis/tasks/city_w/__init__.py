@@ -11,6 +11,7 @@ from ....stimuli.published import HEIT_OFFSET, HEIT_PARAMETERS, HEIT_RMSE
 from ....stimuli.trial import CITY_W
 from ..task import Pattern, PublishedFits, TaskAnalysis
 from . import checks, sentences, tables
+from .charts import charts
 from .measures import CityWSummary
 
 
@@ -65,6 +66,9 @@ ANALYSIS = TaskAnalysis(
         "people": {"people": tables.people},
     },
     exhibits=sentences.exhibits,
+    main_figure="sensitivity_bias",
+    charts=charts,
+    has_published_design=tables.has_published_design,
     procedure=sentences.procedure,
     departures=sentences.departures,
     findings=sentences.findings,

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from ....stimuli import published
-from ....stimuli.couplets import feature_codes
+from ....stimuli.couplets import CONGRUENT_SHARES, COUPLETS, feature_codes
 from ....stimuli.published import OBSERVED
 from ...display.names import GENERAL_ETA, PARTIAL_ETA, THIS_STUDY, capitalised
 from ...display.table import Column, Table, estimates, intervals, numbers, words
@@ -148,6 +148,18 @@ def people(view: TaskView) -> Table:
     return Table("Each participant’s observed sensitivity and bias", columns, note, source=name)
 
 
+def has_published_design(view: TaskView) -> bool:
+    """Say whether the category sizes, proportions, couplets and exposure were Heit's."""
+    return (
+        set(view["sensitivity_bias"]["category_size"]) == set(published.HEIT_SIZES)
+        and set(view["cell_means"]["observed"]) == set(CONGRUENT_SHARES)
+        and set(view.trials["couplet"].unique()) <= set(COUPLETS)
+        and view.ran_with_defaults(
+            "study_blocks", "descriptions", "shares", "questions", "exposure", "couplets"
+        )
+    )
+
+
 def beside_published(view: TaskView) -> Table:
     """The people's sensitivity and bias, and the Results columns of Heit's Table 2."""
     people = view.observed("sensitivity_bias")
@@ -160,8 +172,6 @@ def beside_published(view: TaskView) -> Table:
             numbers(HEIT, map(his.get, people["category_size"]), spanner=name.capitalize()),
         ]
     note = f"{HEIT}, Table 2, had {published.HEIT_PARTICIPANTS} participants; this study has {len(view.included)}."
-    if not set(people["category_size"]) <= set(published.HEIT_SIZES):
-        note += " A dash marks a category size that he did not test."
     return Table("Sensitivity and bias beside Heit’s", columns, note, source="sensitivity_bias")
 
 

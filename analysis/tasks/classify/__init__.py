@@ -6,6 +6,7 @@ from ....stimuli.trial import CLASSIFY
 from ..task import TaskAnalysis
 from . import checks, sentences, tables
 from .baselines import BASELINES
+from .charts import charts
 from .measures import FITTED_TRIALS, ClassifySummary
 
 ANALYSIS = TaskAnalysis(
@@ -27,6 +28,7 @@ ANALYSIS = TaskAnalysis(
         "details": {"learning_curves": tables.learning_curves},
     },
     exhibits=sentences.exhibits,
+    charts=charts,
     procedure=sentences.procedure,
     findings=sentences.findings,
     group_aim=f"the learning curves (up to {FITTED_TRIALS} trials, over reshuffled trial orders)",

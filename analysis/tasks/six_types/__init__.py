@@ -7,9 +7,10 @@ from ....experiment.tasks.six_types import SixTypesTask
 from ....stimuli.trial import SIX_TYPES
 from ..classify import tables as classify_tables
 from ..classify.baselines import BASELINES
+from ..classify.charts import charts
 from ..task import Pattern, TaskAnalysis
 from . import checks, sentences, tables
-from .measures import FITTED_BLOCKS, ORDER, SixTypesSummary, spell
+from .measures import BLOCK, FITTED_BLOCKS, ORDER, SixTypesSummary, spell
 
 ANALYSIS = TaskAnalysis(
     task=TASKS[SIX_TYPES],
@@ -41,6 +42,8 @@ ANALYSIS = TaskAnalysis(
         },
     },
     exhibits=sentences.exhibits,
+    charts=partial(charts, block_size=BLOCK, spell=spell),
+    has_published_design=tables.has_published_design,
     procedure=sentences.procedure,
     findings=sentences.findings,
     spell=spell,

@@ -41,6 +41,13 @@ def mean_error(view: TaskView) -> Table:
     return Table("Mean proportion of errors", columns, note, source="learning_curves")
 
 
+def has_published_design(view: TaskView) -> bool:
+    """Say whether every curve is as long as the published ones, with their criterion."""
+    blocks = view.observed("learning_curves").groupby("condition")["block"].max()
+    is_long_enough = bool((blocks >= NOSOFSKY_BLOCKS).all()) and "pilot" not in view.labels
+    return is_long_enough and view.ran_with_defaults("criterion")
+
+
 def beside_published(view: TaskView) -> Table:
     """Each type's mean error."""
     means, length = mean_errors(view)
@@ -49,12 +56,7 @@ def beside_published(view: TaskView) -> Table:
         numbers(THIS_STUDY, means[OBSERVED], thousandths),
         numbers("Nosofsky et al. (1994)", means.index.map(published.NOSOFSKY_MEAN_ERROR), thousandths),
     ]
-    theirs = f"{published.NOSOFSKY_BLOCKS} blocks of {BLOCK} trials"
-    note = (
-        f"Both are means over the first {theirs}."
-        if length == theirs
-        else f"These are not like for like: this study’s means are over {length}, and theirs over {theirs}."
-    )
+    note = f"Both are means over the first {length}."
     return Table(
         "Mean proportion of errors beside the published values", columns, note, source="learning_curves"
     )

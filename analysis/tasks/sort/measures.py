@@ -68,6 +68,7 @@ class RandomSorts(Baseline):
 class SortSummary(OutcomeSummary):
     """A person's outcome is their class of sort."""
 
+    outcome_names = EVEN
     outcome_measures = tuple(f"share of {name} sorts" for name in EVEN)
 
     def __init__(self, sample: Sample) -> None:
@@ -83,6 +84,24 @@ class SortSummary(OutcomeSummary):
                 f"Sort: models are compared on two piles of five, so the {counted(uneven, 'uneven sort')} "
                 "can favour none."
             )
+
+    def descriptions(self) -> list[str]:
+        """Return each person's class of sort, and the items of their piles."""
+        piles: list[dict[str, list[str]]] = [{} for _ in self.classes]
+        trials = self.sample.trials.assign(person=self.sample.person).dropna(subset="response")
+        for person, pile, item in trials.sort_values(["response", "item"])[
+            ["person", "response", "item"]
+        ].to_numpy():
+            piles[person].setdefault(pile, []).append(item)
+        return [
+            " ".join(
+                [
+                    f"{name.capitalize()}.",
+                    *(f"Pile {pile}: {', '.join(items)}." for pile, items in theirs.items()),
+                ]
+            )
+            for name, theirs in zip(self.classes, piles, strict=True)
+        ]
 
     def candidates(self, model: Model, hold: Mapping[str, float], seed: int) -> Candidates:
         """Spread the parameters evenly over their search scales. A setting counts as often as it sorts evenly."""

@@ -1,0 +1,35 @@
+"""Published values stand only beside the design that gave them, in every format."""
+
+import zipfile
+
+import cityw
+from cityw.analysis.tasks import ANALYSES
+from cityw.analysis.tasks.view import task_views
+
+
+def published_tables(folder):
+    return sorted(path.stem for path in folder.glob("manuscript/tables/*published*.tex"))
+
+
+def test_the_published_designs_are_compared(saved):
+    """This study renames one of Heit's couplets, so its City W is its own."""
+    assert published_tables(saved) == ["animals_published", "sort_published"]
+
+
+def test_a_shortened_design_is_not(saved_pilot):
+    assert published_tables(saved_pilot) == ["sort_published"]
+    page = (saved_pilot / "report.html").read_text("utf-8")
+    assert ">Heit (1995)</th>" not in page
+    assert "beside Heit" not in page
+    word = zipfile.ZipFile(saved_pilot / "manuscript" / "results.docx").read("word/document.xml").decode()
+    assert "beside Heit" not in word
+
+
+def test_each_group_is_judged_by_its_own_design():
+    trials = cityw.simulate("city-w", "integration", 4, seed=1)
+    is_hurried = trials["participant"].isin(["sim001", "sim002"])
+    trials["group"] = is_hurried.map({True: "fast", False: "usual"})
+    trials.loc[is_hurried & (trials["phase"] == "study"), "exposure"] = 2.0
+    (view,) = task_views(cityw.analyze(trials))
+    judged = [ANALYSES["city-w"].has_published_design(each) for each in (view, *view.groups)]
+    assert judged == [False, False, True]
