@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 _Job = TypeVar("_Job")
@@ -20,6 +21,10 @@ _OPTIONS: dict[str, Any] = {
     "fastmath": {"contract", "nnan", "nsz"},
 }
 _worker = threading.local()
+
+# Linux's allocator keeps freed memory only up to twice the largest block freed so far (mallopt(3), to 32 MB).
+# Without this untouched block, a third of a fit's time goes to fetching the same pages again.
+np.empty(30_000_000, np.uint8)
 
 
 def kernel(function: _F) -> _F:

@@ -4,6 +4,7 @@ SciPy's optimisers take one problem a call, and their overhead would be most of 
 """
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -66,10 +67,13 @@ class Found(NamedTuple):
 
 def spread_evenly(count: int, dimensions: int, skip: int = 0) -> Floats:
     """Return points that fill the unit cube evenly (a Kronecker sequence on the generalised golden ratio)."""
-    ratio = max(np.roots([1, *[0] * (dimensions - 1), -1, -1]).real) if dimensions else 1.0
-    return np.asarray(
-        (0.5 + np.arange(skip, skip + count)[:, None] / ratio ** np.arange(1, dimensions + 1)) % 1
-    )
+    powers = _golden_ratio(dimensions) ** np.arange(1, dimensions + 1)
+    return np.asarray((0.5 + np.arange(skip, skip + count)[:, None] / powers) % 1)
+
+
+@cache
+def _golden_ratio(dimensions: int) -> float:
+    return float(max(np.roots([1, *[0] * (dimensions - 1), -1, -1]).real)) if dimensions else 1.0
 
 
 def descend(problem: Problem, points: Floats, steps: int = _STEPS, *, stride: float = 0.0) -> Found:
