@@ -78,7 +78,7 @@ def _settings(study: Path | None) -> Any:
 
 def _collect_garbage_seldom() -> None:
     """Searching all that the libraries import, and again at the exit, takes a quarter of a pilot's analysis."""
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
 
 
