@@ -4,7 +4,6 @@ A hidden attribute is never drawn: a grey mask with a question mark takes its pl
 colour depends on another attribute, so nothing of a hidden value can reach the picture.
 """
 
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from importlib.resources import files
 from io import BytesIO
@@ -12,7 +11,7 @@ from math import ceil, floor
 from string import Template
 
 import resvg_py
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from .assignment import ATTRIBUTES, Look
 from .errors import CitywError
@@ -57,42 +56,6 @@ def draw(look: Look, height: int) -> Image.Image:
         layer, corner = _render(shapes, _BOXES[attribute], height)
         picture.paste(layer, corner, layer)
     return picture
-
-
-def gallery(looks: Iterable[Look], columns: int, height: int) -> Image.Image:
-    """Return the animals in rows of `columns` on a white sheet, each picture `height` pixels high."""
-    pictures = [draw(look, height) for look in looks]
-    if not pictures or columns < 1:
-        raise CitywError("a gallery needs at least one animal and one column")
-    gap = ceil(height / 30)
-    across, down = _width(height) + gap, height + gap
-    rows = ceil(len(pictures) / columns)
-    sheet = Image.new("RGB", (columns * across - gap, rows * down - gap), "white")
-    for index, picture in enumerate(pictures):
-        row, column = divmod(index, columns)
-        sheet.paste(picture, (column * across, row * down))
-    return sheet
-
-
-def attribute_key(height: int) -> Image.Image:
-    """Return a labelled sheet with a row for each attribute, in which only that attribute varies."""
-    rows = [
-        gallery(
-            [tuple(value if other == varied else 0 for other in ATTRIBUTES) for value in range(3)], 3, height
-        )
-        for varied in ATTRIBUTES
-    ]
-    margin, caption = height * 2 // 3, height // 4
-    sheet = Image.new("RGB", (margin + rows[0].width, len(rows) * (height + caption)), "white")
-    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(ceil(height / 8))
-    for index, (attribute, row) in enumerate(zip(ATTRIBUTES, rows, strict=True)):
-        top = index * (height + caption)
-        sheet.paste(row, (margin, top))
-        pen.text((margin / 2, top + height / 2), attribute, "black", font, anchor="mm")
-        for value, name in enumerate(VALUE_NAMES[attribute]):
-            centre = (margin + row.width * (value + 0.5) / 3, top + height + caption * 0.4)
-            pen.text(centre, f"{value}: {name}", "black", font, anchor="mm")
-    return sheet
 
 
 def _width(height: int) -> int:

@@ -11,7 +11,7 @@ from PIL import ImageChops
 
 from cityw.stimuli import drawing
 from cityw.stimuli.assignment import ATTRIBUTES, Assignment
-from cityw.stimuli.drawing import ASPECT, VALUE_NAMES, attribute_key, draw, gallery
+from cityw.stimuli.drawing import ASPECT, draw
 from cityw.stimuli.errors import CitywError
 from cityw.stimuli.trial import HIDDEN, LETTERS
 
@@ -193,19 +193,6 @@ def test_a_picture_is_the_callers_to_change():
     assert draw(PLAIN, HEIGHT).tobytes() == before
 
 
-def test_a_gallery_fills_rows_from_the_left():
-    looks = [(value,) * len(ATTRIBUTES) for value in range(3)]
-    sheet = gallery(looks, columns=2, height=HEIGHT)
-    assert sheet.size == (405, 305)
-    for look, (left, top) in zip(looks, [(0, 0), (205, 0), (0, 155)], strict=True):
-        assert sheet.crop((left, top, left + 200, top + HEIGHT)).tobytes() == draw(look, HEIGHT).tobytes()
-
-
-def test_the_key_has_a_row_for_each_attribute():
-    assert tuple(VALUE_NAMES) == ATTRIBUTES
-    assert attribute_key(HEIGHT).height > len(ATTRIBUTES) * HEIGHT
-
-
 @pytest.mark.parametrize(
     "call",
     [
@@ -213,8 +200,6 @@ def test_the_key_has_a_row_for_each_attribute():
         lambda: draw(changed(PLAIN, tail=3), HEIGHT),
         lambda: draw(changed(PLAIN, tail=-1), HEIGHT),
         lambda: draw(PLAIN, 0),
-        lambda: gallery([], 2, HEIGHT),
-        lambda: gallery([PLAIN], 0, HEIGHT),
     ],
 )
 def test_bad_input_is_refused(call):

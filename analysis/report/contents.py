@@ -58,17 +58,12 @@ class Contents:
 
     def tables(self, view: TaskView, *parts: str) -> dict[str, Table]:
         """Return a task's tables in these parts, by names such as `city-w_anova`."""
-        task = ANALYSES[view.task]
-        for_groups = {**_FITTED, **task.tables} if task.baselines else task.tables
-        for_task = _BETWEEN | _RANKING if task.baselines else _BETWEEN
-        sources = [(view, for_task), *((group, for_groups) for group in view.groups)]
         for part in parts:
             if (view.task, part) not in self._built:
                 self._built[view.task, part] = {
-                    f"{view.task}_{name}{source.suffix}": table._replace(title=source.titled(table.title))
-                    for source, makers in sources
-                    for name, build in makers.get(part, {}).items()
-                    if (part != "published" or task.has_published_design(source)) and (table := build(source))
+                    f"{view.task}_{name}{owner.suffix}": table._replace(title=owner.titled(table.title))
+                    for owner, tables in _owners_and_tables(view, part)
+                    for name, table in tables.items()
                 }
         return {name: table for part in parts for name, table in self._built[view.task, part].items()}
 
@@ -101,6 +96,23 @@ class Contents:
     def notes(self) -> list[str]:
         """What could not be computed."""
         return [clean(without_home(note)) for note in self.analysis.notes]
+
+
+def _owners_and_tables(view: TaskView, part: str) -> list[tuple[TaskView, dict[str, Table]]]:
+    """Build one part: the whole task's tables, and then each group's."""
+    task = ANALYSES[view.task]
+    for_groups = {**_FITTED, **task.tables} if task.baselines else task.tables
+    for_task = _BETWEEN | _RANKING if task.baselines else _BETWEEN
+
+    def built(owner: TaskView, makers: TableMakers) -> dict[str, Table]:
+        if part == "published" and not task.has_published_design(owner):
+            return {}
+        return {name: table for name, build in makers.items() if (table := build(owner))}
+
+    by_group = [(group, built(group, for_groups.get(part, {}))) for group in view.groups]
+    if part == "materials" and all(tables == by_group[0][1] for _, tables in by_group):
+        by_group = [(view, by_group[0][1])]
+    return [(view, built(view, for_task.get(part, {}))), *by_group]
 
 
 def without_home(note: str) -> str:

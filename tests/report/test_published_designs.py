@@ -3,8 +3,8 @@
 import zipfile
 
 import cityw
+from cityw.analysis.report.contents import Contents
 from cityw.analysis.tasks import ANALYSES
-from cityw.analysis.tasks.view import task_views
 
 
 def published_tables(folder):
@@ -25,11 +25,13 @@ def test_a_shortened_design_is_not(saved_pilot):
     assert "beside Heit" not in word
 
 
-def test_each_group_is_judged_by_its_own_design():
+def test_each_group_is_judged_by_its_own_design_and_shared_materials_stand_once():
     trials = cityw.simulate("city-w", "integration", 4, seed=1)
     is_hurried = trials["participant"].isin(["sim001", "sim002"])
     trials["group"] = is_hurried.map({True: "fast", False: "usual"})
     trials.loc[is_hurried & (trials["phase"] == "study"), "exposure"] = 2.0
-    (view,) = task_views(cityw.analyze(trials))
+    contents = Contents(cityw.analyze(trials))
+    (view,) = contents.views
+    assert [name for name in contents.tables(view, "materials") if "couplets" in name] == ["city-w_couplets"]
     judged = [ANALYSES["city-w"].has_published_design(each) for each in (view, *view.groups)]
     assert judged == [False, False, True]

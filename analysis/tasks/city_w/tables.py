@@ -91,8 +91,9 @@ def anova(view: TaskView) -> Table | None:
         numbers(GENERAL_ETA, rows["generalized_eta_squared"], proportion),
     ]
     note = (
-        f"Method: {rows['method'].iloc[0]}. The degrees of freedom and {italic('p')} are uncorrected; {corrected} has "
-        f"the Greenhouse–Geisser correction ε. {PARTIAL_ETA} is partial and {GENERAL_ETA} generalised eta squared."
+        f"The analysis uses {rows['method'].iloc[0]}. The degrees of freedom and {italic('p')} are "
+        f"uncorrected; {corrected} has the Greenhouse–Geisser correction ε. "
+        f"{PARTIAL_ETA} is partial and {GENERAL_ETA} generalised eta squared."
     )
     return Table("Analysis of variance of the ratings", columns, note, source="anova")
 

@@ -54,8 +54,8 @@ def problem_tests(view: TaskView, spell: Spelling = clean) -> Table | None:
         numbers(italic("d"), rows["cohens_d"]),
     ]
     note = (
-        f"Method: {'; '.join(rows['method'].unique())}. A person who did both problems counts once. The {italic('p')} "
-        f"values have Holm’s correction, and {italic('d')} is Cohen’s."
+        f"The problems are compared by {' or '.join(rows['method'].unique())} tests. A person who did both "
+        f"problems counts once. The {italic('p')} values have Holm’s correction, and {italic('d')} is Cohen’s."
     )
     return Table("Tests between problems", columns, note, source="problem_tests")
 
