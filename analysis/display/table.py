@@ -27,7 +27,7 @@ class Table(NamedTuple):
     columns: Sequence[Column]
     note: str = ""
     sections: Sequence[str] = ()
-    # The tidy table that holds these numbers unrounded.
+    # The tidy tables that hold these numbers unrounded, with spaces between their names.
     source: str = ""
 
     def spanners(self) -> list[tuple[str, int]]:

@@ -58,6 +58,7 @@ class PopulationFit:
     population: Population
     people: People
     held: Mapping[str, float]
+    following: Floats  # as `people.expected`, but if everyone were sure to follow the model
 
     def values(self, probits: Floats) -> dict[str, Floats]:
         """Put the last axis of an array on the parameters' own scales."""
@@ -130,9 +131,10 @@ class Sampler:
             if idle_rounds == 2:
                 break
             highest = max(highest, total)
-        described = self._allow_for_off_task(regions, population)
+        following = People(*self._each_chunk(_describe, regions, population))
         held = {fixed.name: fixed.low for fixed in self._problem.loss.parameters if fixed.low == fixed.high}
-        return PopulationFit(self.parameters, population, described, {**self._problem.held, **held})
+        described, held = self._allow_for_off_task(following), {**self._problem.held, **held}
+        return PopulationFit(self.parameters, population, described, held, following.expected)
 
     def _each_chunk(
         self,
@@ -199,8 +201,7 @@ class Sampler:
             population.mean + change[:count] * population.spread, population.spread * np.exp(change[count:])
         )
 
-    def _allow_for_off_task(self, regions: Regions, population: Population) -> People:
-        following = People(*self._each_chunk(_describe, regions, population))
+    def _allow_for_off_task(self, following: People) -> People:
         if self._off_task is None:
             return following
         log_evidence, on_task = self._mixed(following.log_evidence)

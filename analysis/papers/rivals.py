@@ -10,7 +10,7 @@ from ...models.classification import Classification
 from ...models.encoding import Animals
 from ...stimuli.published import GURECKIS_LOVE_TABLE_2, NOSOFSKY_MEAN_ERROR, OBSERVED, ONE_DIMENSIONAL_SORTS
 from ...stimuli.trial import ANIMALS, SIX_TYPES, SORT
-from ..display.table import Column, Table, numbers, words
+from ..display.table import Table, numbers, words
 from ..display.text import MISSING, three_places
 from ..statistics.intervals import Estimate, mean_of
 from ..statistics.stacking import stack
@@ -132,11 +132,9 @@ def rival_tables(rivals: pd.DataFrame) -> list[Table]:
     levels, tables = rivals[rivals["shows_pattern"].isna()], []
     for task, (title, note) in _HEADINGS.items():
         rows = levels[levels["task"] == task]
-        tables.append(_by_model(title, rows.assign(cell=rows["simulated"].map(three_places)), note))
+        tables.append(_by_model(title, rows, note))
     patterns = rivals.dropna(subset="shows_pattern")
-    answers = patterns["shows_pattern"].map({True: " yes", False: "  no"})
-    cells = patterns["simulated"].map(three_places) + answers
-    return [*tables, _by_model("Rivals: people's patterns", patterns.assign(cell=cells), _PATTERNS_NOTE)]
+    return [*tables, _by_model("Rivals: people's patterns", patterns, _PATTERNS_NOTE)]
 
 
 def _by_model(title: str, rows: pd.DataFrame, note: str) -> Table:
@@ -146,6 +144,13 @@ def _by_model(title: str, rows: pd.DataFrame, note: str) -> Table:
         numbers("People", first["people"], three_places),
     ]
     for name, part in rows.groupby("model", sort=False):
-        cells = part.set_index("measure")["cell"].reindex(first["measure"], fill_value=MISSING)
-        columns.append(Column(MODELS[str(name)].title, cells.tolist()))
+        model, theirs = MODELS[str(name)].title, part.set_index("measure").reindex(first["measure"])
+        if part["shows_pattern"].isna().all():
+            columns.append(numbers(model, theirs["simulated"], three_places))
+        else:
+            shown = theirs["shows_pattern"].map({True: "yes", False: "no"}).fillna(MISSING)
+            columns += [
+                numbers("Size", theirs["simulated"], three_places, model),
+                words("Shown", shown, model),
+            ]
     return Table(title, columns, note, source="rivals")

@@ -115,6 +115,11 @@ class ModelComparison:
         self, summary: Summary, evidence: Mapping[str, Evidence], advance: Advance
     ) -> dict[str, GroupFit]:
         sample = summary.sample
+        if not summary.has_means:
+            summary.notes.append(
+                f"{TASKS[sample.task].title}: no study trial has a response, so there is no fit to the group's means."
+            )
+            return {}
         refits = resample(sample.conditions.values(), REFITS, generator(self.seed, 0))
         if not len(refits):
             summary.notes.append(
@@ -173,7 +178,7 @@ def ranked_tables(
 
 
 def _stacked(by_table: Mapping[str, Mapping[str, pd.DataFrame]]) -> Tables:
-    return {name: table for name, parts in by_table.items() if len(table := by_model(parts))}
+    return {name: table for name, parts in by_table.items() if parts and len(table := by_model(parts))}
 
 
 def _misfits(groups: Mapping[str, tuple[pd.DataFrame, dict[str, float]]]) -> pd.DataFrame:

@@ -172,7 +172,12 @@ def _fit_each(sample: Sample, model: Model, hold: dict[str, float], effort: floa
 def _fit_group(sample: Sample, model: Model, hold: dict[str, float], seed: int) -> pd.DataFrame:
     sample = sample.only(sample.answers() > 0)
     refits = resample(sample.conditions.values(), REFITS, generator(seed, 0))
-    result = summarise(sample).fit_group(model, hold, refits, seed)
+    summary = summarise(sample)
+    if not summary.has_means:
+        raise CitywError(
+            'no study trial has a response, so a group has no means to fit: use by="participant"'
+        )
+    result = summary.fit_group(model, hold, refits, seed)
     row: dict[str, Any] = {fitted["parameter"]: fitted["estimate"] for fitted in result.rows}
     row |= {"participants": len(sample.people), "cells": result.cells, "sse": result.sse, "rmse": result.rmse}
     row |= {

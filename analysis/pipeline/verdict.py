@@ -31,7 +31,9 @@ def verdict(tables: Tables, ranking: Ranking, summary: Summary) -> dict[str, obj
         places = misfit["measure"].map(spell)
         if GROUP in misfit:
             places += " in group " + misfit[GROUP]
-        sentences += misfit_sentences(misfit.assign(measure=places), models[best])
+        sentences += misfit_sentences(
+            misfit.assign(measure=places), models[best], "participant_fits" in tables
+        )
         for group, patterns in _each_group(tables.get("patterns")):
             sentences += pattern_sentences(
                 patterns.assign(pattern=patterns["pattern"].map(spell)), best, models, group
@@ -86,7 +88,7 @@ def ranking_sentences(comparison: pd.DataFrame, ranking: Ranking) -> list[str]:
     return sentences
 
 
-def misfit_sentences(misfit: pd.DataFrame, best: Model) -> list[str]:
+def misfit_sentences(misfit: pd.DataFrame, best: Model, is_by_person: bool) -> list[str]:
     """Say where the people depart from the first-ranked model, if they do."""
     untested = int(misfit["p_corrected"].isna().sum())
     if untested == len(misfit):
@@ -108,7 +110,9 @@ def misfit_sentences(misfit: pd.DataFrame, best: Model) -> list[str]:
         if failed[len(places) :]
         else ""
     )
-    return [f"{best.title} still misfits: people’s {listed(places)} than it predicts{more}."]
+    # The main tables show fits to the group, which may be closer.
+    fit = " when fitted to each person" if is_by_person else ""
+    return [f"{best.title} still misfits: people’s {listed(places)} than it predicts{fit}{more}."]
 
 
 def pattern_sentences(

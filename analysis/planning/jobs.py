@@ -114,7 +114,7 @@ def _backend(scheduler: str | None) -> Iterator[None]:
         from distributed import Client
     except ImportError:
         raise CitywError(
-            'a scheduler needs the cluster extra: pip install ".[cluster]" in the checkout'
+            'a scheduler needs the cluster extra: install cityw again, with ".[cluster]" in place of the dot'
         ) from None
     try:
         client = Client(scheduler, timeout=10)  # type: ignore[no-untyped-call]

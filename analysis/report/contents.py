@@ -27,12 +27,12 @@ _RANKING: dict[str, TableMakers] = {
     "fits": {"participant_fits": people_tables.fits, "participant_parameters": people_tables.parameters},
 }
 _BETWEEN: dict[str, TableMakers] = {
+    "opening": {"group_tests": group_tables.tests},
     "between people": {
-        "group_tests": group_tables.tests,
         "mixed_anova": group_tables.mixed_anova,
         "parameter_differences": group_tables.parameter_differences,
         "correlations": group_tables.correlations,
-    }
+    },
 }
 _QUALITY = {
     "participants": quality_tables.participants,

@@ -60,7 +60,8 @@ def _extensions(views: list[TaskView]) -> Iterator[str]:
 def _fitting(views: list[TaskView]) -> Iterator[str]:
     if fitted := [view for view in views if ANALYSES[view.task].is_fitted]:
         yield from _to_trials(fitted)
-        yield from _to_means(fitted)
+    if with_means := [view for view in views if len(view["group_fits"])]:
+        yield from _to_means(with_means)
     for view in views:
         if view not in fitted:
             yield f"In the {view.title} task, each participant gave a single outcome."

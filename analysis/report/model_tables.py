@@ -140,7 +140,7 @@ def fit_statistics(view: TaskView) -> Table | None:
         "means and spreads. The log likelihood (LL), AIC and BIC are those of the population, for "
         f"{counted(len(view.included), 'participant')}. CV is the root mean square error on held-out trials."
     )
-    return Table("Fit statistics", columns, note, source="comparison")
+    return Table("Fit statistics", columns, note, source="group_fits comparison")
 
 
 def parameters(view: TaskView) -> Table | None:

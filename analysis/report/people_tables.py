@@ -18,11 +18,13 @@ def fits(view: TaskView) -> Table | None:
     lowest = aic.sub(aic.min(axis=1), axis=0).to_numpy() < 0.05
     names = np.array([view.name(model) for model in aic])
     columns = [
-        words("Participant", people["participant"] + np.where(people["included"], "", " (excluded)")),
+        words("Participant", people["participant"]),
         numbers("Responses", people["n"], whole),
         *(numbers(view.name(model), each, tenths, "AIC") for model, each in aic.items()),
         words("Lowest", [names[row][0] if row.sum() == 1 else "tie" for row in lowest]),
     ]
+    if not people["included"].all():
+        columns.append(words("Excluded", np.where(people["included"], "no", "yes")))
     note = (
         "Each person’s share of the study’s AIC: lower is better. One person’s trials often favour the wrong "
         "model, so the verdict rests on the sum."
@@ -35,16 +37,22 @@ def parameters(view: TaskView) -> Table | None:
     best, rows = view["verdicts"]["best"].item(), view["participant_parameters"]
     if rows.empty or (rows := rows[rows["model"] == best]).empty:
         return None
-    flags = np.where(rows["at_bound"], " †", "").astype(object) + np.where(rows["identified"], "", " ‡")
-    cells = rows.assign(text=rows["estimate"].map(significant) + flags)
-    columns = [words("Participant", rows["participant"].unique())]
+    people = rows["participant"].unique()
+    columns = [words("Participant", people)]
     columns += [
-        Column(symbol(str(name)), part["text"].tolist())
-        for name, part in cells.groupby("parameter", sort=False)
+        numbers(symbol(str(name)), part["estimate"], significant)
+        for name, part in rows.groupby("parameter", sort=False)
     ]
+    for header, flagged in {
+        "At a bound": rows[rows["at_bound"]],
+        "Not identified": rows[~rows["identified"]],
+    }.items():
+        if len(flagged):
+            names = flagged["parameter"].map(symbol).groupby(flagged["participant"]).agg(", ".join)
+            columns.append(Column(header, names.reindex(people, fill_value="").tolist(), numeric=False))
     note = (
-        "Posterior medians, given the population. † At a bound. ‡ This person’s trials say little about it. The CSV "
-        "table has every model, with intervals."
+        "Posterior medians, given the population. A parameter is not identified if the person’s trials say little "
+        "about it. The CSV table has every model, with intervals."
     )
     return Table(
         f"Each participant’s parameters for {view.name(best)}", columns, note, source="participant_parameters"

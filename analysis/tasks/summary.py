@@ -36,6 +36,11 @@ class Summary:
         # Sentences on what could not be computed.
         self.notes: list[str] = []
 
+    @property
+    def has_means(self) -> bool:
+        """Whether there is anything for a group fit to aim at."""
+        return True
+
     def cells(self, seed: int) -> Cells:
         """Return what a group fit aims at."""
         raise NotImplementedError

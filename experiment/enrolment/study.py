@@ -93,11 +93,11 @@ class Study:
         return False
 
     def next_free(self) -> list[str]:
-        """Return the first unused ID of each station that has run here: at first, of every station."""
+        """Return the first unused ID of each station that has run here: at first, of every station, named."""
         used = used_ids(self.data)
         here = {slot.station for slot in self.roster if slot.participant in used}
         firsts: dict[str, str] = {}
         for slot in self.roster:
             if slot.participant not in used and (slot.station in here or not here):
                 firsts.setdefault(slot.station, slot.participant)
-        return list(firsts.values())
+        return [f"{first} ({station})" if len(firsts) > 1 else first for station, first in firsts.items()]

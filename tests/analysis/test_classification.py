@@ -133,3 +133,19 @@ def test_a_design_of_fixed_length_has_no_criterion_to_reach(result):
     assert result.tables["problems_by_participant"]["reached_criterion"].isna().all()
     measures = summarise(samples(select(tidy(invented())).trials)[0]).measures()
     assert "errors in easy one" in measures and not any("criterion" in name for name in measures)
+
+
+@pytest.mark.parametrize("watchers", [["P0", "P1", "P2"], [f"P{n}" for n in range(6)]])
+def test_people_who_only_watched_their_training_have_no_errors_and_no_group_fit(watchers, tmp_path):
+    trials = invented()
+    watched = trials["participant"].isin(watchers)
+    trials["group"] = watched.map({True: "watch", False: "answer"})
+    trials.loc[watched & (trials["phase"] == "study"), "response"] = None
+    result = cityw.analyze(trials)
+    result.save(tmp_path)
+    runs = result.tables["problems_by_participant"]
+    assert runs["errors"].isna().tolist() == runs["participant"].isin(watchers).tolist()
+    assert set(result.tables["participant_fits"]["participant"]) == set(trials["participant"])
+    assert sum("no fit to the group's means" in note for note in result.notes) == 1
+    with pytest.raises(cityw.CitywError, match="no means to fit"):
+        cityw.fit(trials, "alcove", by="group")

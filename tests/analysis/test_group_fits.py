@@ -57,3 +57,13 @@ def test_a_broad_search_leaves_a_wide_valley_for_a_narrow_deeper_one():
     problem = Problem(learn, np.zeros((1, 1)), np.zeros((1, 1)), np.ones((1, 1)), SQUARES, early, (), {})
     best = search_broadly([problem] * 3, problem.point({})).best()
     assert best.points.ravel() == pytest.approx([0.85, 0.15], abs=0.01)
+
+
+def test_a_lone_person_who_rates_at_random_gives_no_model_a_falling_slope():
+    """Heit's equations all rise with the observed proportion. This person may or may not be ignoring the task."""
+    settings = cityw.Settings(city_w={"study_blocks": 1, "questions": 1})
+    trials = cityw.simulate("city-w", "bayesian", 1, seed=5, settings=settings)
+    is_test = trials["phase"] == "test"
+    trials.loc[is_test, "response"] = np.random.default_rng(5).integers(10, 45, is_test.sum())
+    table = cityw.analyze(trials).tables["sensitivity_bias"]
+    assert table.query("source != 'observed' and category_size > 0")["sensitivity"].min() > -0.01

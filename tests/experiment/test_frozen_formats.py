@@ -25,7 +25,7 @@ def study(tmp_path):
 
 def test_the_study_folder_opens(study):
     assert study.settings.tasks == tuple(TRIALS)
-    assert study.next_free() == ["P001", "P007"]
+    assert study.next_free() == ["P001 (1)", "P007 (2)"]
 
 
 @pytest.mark.parametrize("task", TRIALS)

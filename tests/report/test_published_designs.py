@@ -2,6 +2,8 @@
 
 import zipfile
 
+import pytest
+
 import cityw
 from cityw.analysis.report.contents import Contents
 from cityw.analysis.tasks import ANALYSES
@@ -35,3 +37,17 @@ def test_each_group_is_judged_by_its_own_design_and_shared_materials_stand_once(
     assert [name for name in contents.tables(view, "materials") if "couplets" in name] == ["city-w_couplets"]
     judged = [ANALYSES["city-w"].has_published_design(each) for each in (view, *view.groups)]
     assert judged == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    ("task", "changed"),
+    [
+        ("city-w", {"city_w": {"questions": 4}}),
+        ("animals", {"animals": {"pairs": 12}}),
+        ("six-types", {"six_types": {"criterion": 1}}),
+    ],
+)
+def test_trials_with_no_sidecars_are_judged_by_what_they_show(task, changed):
+    settings = cityw.Settings(**changed)
+    (view,) = Contents(cityw.analyze(cityw.simulate(task, "sustain", 1, seed=1, settings=settings))).views
+    assert not ANALYSES[task].has_published_design(view)

@@ -142,11 +142,9 @@ def test_each_participant_keeps_their_own_id_and_fit(page, study, awkward):
         study.tables["participant_fits"].query("task == 'city-w'").set_index(["participant", "model"])["aic"]
     )
     rows = rows_of(page, "city-w_participant_fits")
-    for name, _, *cells, _ in rows:
-        assert_printed(
-            cells, fits[name.removesuffix(" (excluded)")][["baseline-constant", "baseline-prior", *MODELS]]
-        )
-    assert {f"{awkward[f'sim00{n}']} (excluded)" for n in (1, 2, 3)} < {row[0] for row in rows}
+    for name, _, *cells, _, _ in rows:
+        assert_printed(cells, fits[name][["baseline-constant", "baseline-prior", *MODELS]])
+    assert {awkward[f"sim00{n}"] for n in (1, 2, 3)} == {row[0] for row in rows if row[-1] == "yes"}
     assert awkward["parties"] in page.inner_text("#table-city-w_couplets")
     assert page.locator("script:not([type])").count() == 1
 
@@ -234,7 +232,7 @@ def test_a_saved_table_has_plain_numbers_and_is_marked_as_simulated(page, saved)
     fits = read(saved, "participant_fits", "city-w").query("model == 'integration'")
     assert fits["aic"].min() < 0
     assert table["AIC: Integration"].astype(float).tolist() == pytest.approx(fits["aic"].tolist(), abs=0.051)
-    assert "'=1+1 (excluded)" in table.index
+    assert table.loc["'=1+1", "Excluded"] == "yes"
     assert set(table["Data"]) == {"simulated"}
     header, *rows = save_table(page, "#table-city-w_sensitivity_bias")
     assert [row[:2] for row in (header, rows[0], rows[-1])] == [
@@ -311,6 +309,6 @@ def test_the_report_of_reproduce_leads_with_what_does_not_agree(browser, tmp_pat
     table = result.tables["reproduction"]
     assert page.locator("h2").first.inner_text() == "What does not agree"
     listed = page.locator("#disagreements tbody td:first-child").all_inner_texts()
-    assert listed == table.loc[~table["agrees"], "measure"].tolist() != []
+    assert listed == table.loc[~table["agrees"], "measure"].str.capitalize().tolist() != []
     assert page.locator("img").count() == len(result.figures)
     assert save_table(page, "#table-disagreements_1")[1][-2:] == ["NO", "simulated"]

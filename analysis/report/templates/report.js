@@ -81,6 +81,11 @@ function lineStyle(source) {
   return { stroke: source.colour, "stroke-dasharray": source.dashes, "stroke-width": 1.8, fill: "none" };
 }
 
+// The person, who is source 0, has solid dots, and the models have rings.
+function dotStyle(source, s) {
+  return s ? { fill: "white", stroke: source.colour, "stroke-width": 1.8 } : { fill: source.colour };
+}
+
 function panel(points, sources, leastWidth) {
   const { xLabel, yLabel, panel: title } = points[0];
   const isLine = typeof points[0].x === "number" && points.length > 1;
@@ -117,13 +122,13 @@ function panel(points, sources, leastWidth) {
       continue;
     }
     spots.forEach(([cx, cy], n) => drawing.append(element(
-      "circle", { cx, cy, r: s && isCrowded ? 2 : 3.8, fill: source.colour, class: s ? "model" : "observed" },
+      "circle", { cx, cy, r: s && isCrowded ? 2 : 3.8, ...dotStyle(source, s), class: s ? "model" : "observed" },
       element("title", {}, `${source.title}: ${points[n].values[s].toFixed(2)}`))));
   }
   return element("div", { class: "panel" }, element("div", {}, title), drawing);
 }
 
-function key(sources, redraw) {
+function key(sources, hasLines, redraw) {
   return element("p", { class: "key" }, ...sources.map((source, s) => {
     const box = element("input", { type: "checkbox" });
     box.checked = !source.isHidden;
@@ -131,9 +136,9 @@ function key(sources, redraw) {
       source.isHidden = !box.checked;
       redraw();
     });
-    const sample = s
+    const sample = s && hasLines
       ? element("line", { x1: 0, x2: 26, y1: 5, y2: 5, ...lineStyle(source), "stroke-width": 2.5 })
-      : element("circle", { cx: 13, cy: 5, r: 3.8, fill: source.colour });
+      : element("circle", { cx: 13, cy: 5, r: 3.8, ...dotStyle(source, s) });
     return element("label", {}, box, element("svg", { width: 26, height: 10 }, sample), source.title);
   }));
 }
@@ -161,7 +166,7 @@ function showPerson(task, person) {
   const parts = [
     element("h3", {}, `${task.title}: ${person.id}${task.labels && ` (${task.labels} data)`}`),
     element("p", { class: isExcluded ? "warning" : "lead" }, `${isExcluded ? "Excluded" : "Included"}. ${person.about}`),
-    key(task.sources, draw),
+    key(task.sources, points.some(({ x }) => typeof x === "number"), draw),
     charts,
   ];
   if (person.aic.length) {

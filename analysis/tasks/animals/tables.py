@@ -159,12 +159,12 @@ def people(view: TaskView) -> Table:
 
 
 def has_published_design(view: TaskView) -> bool:
-    """Say whether everyone had the default study phase, which stands for Billman & Knutson's."""
-    study, design = view.phases[0].groupby("participant")["item"], AnimalsSettings()
+    """Say whether everyone had the default design, which stands for Billman & Knutson's."""
+    (study, test), design = (phase.groupby("participant").size() for phase in view.phases), AnimalsSettings()
     return bool(
-        study.ngroups
-        and (study.size() == design.passes * design.items).all()
-        and view.ran_with_defaults("passes", "items", "exposure")
+        set(study) == {design.passes * design.items}
+        and test.max() == design.pairs
+        and view.ran_with_defaults("passes", "items", "orthogonal", "novel", "exposure")
     )
 
 

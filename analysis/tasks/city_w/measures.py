@@ -154,9 +154,12 @@ class CityWSummary(Summary):
         that moves each cell from the plain prediction for the typical person.
         """
         people, cells = people or Sampler(self.sample.responses, model, hold, seed).fit(), self.cells(seed)
-        typical: dict[str, Any] = {**people.held, **people.values(people.population.mean)}
+        # With few people the population's own centre leans toward its prior, which would pass for a shift.
+        centre = np.average(people.people.samples.mean(axis=1), axis=0, weights=people.people.on_task + 1e-9)
+        typical: dict[str, Any] = {**people.held, **people.values(centre)}
         plain = model.predict(self.sample.responses.data, typical) + typical["offset"]
-        shift = cells.orders.summarise((people.people.expected[:, : plain.shape[1]] - plain)[:, None])[0]
+        moved = people.people.on_task[:, None] * (people.following[:, : plain.shape[1]] - plain)
+        shift = cells.orders.summarise(moved[:, None])[0]
         fit = fit_group(replace(cells, people=cells.people - shift), model, hold, refits)
         return replace(fit, predicted=fit.predicted + shift, replicates=fit.replicates + shift)
 
@@ -198,9 +201,12 @@ class CityWSummary(Summary):
         """Return Heit's three-way ANOVA, or no rows and a note on why not."""
         factors, present = ("congruent", "observed", "block"), (self._counts > 0).sum(axis=0)
         if min(self.shape) < 2 or present.min() < 2:
+            needed = (
+                "two test blocks, and two people in every cell of congruence, observed proportion and block. "
+                "For that, each share, such as .25, needs its opposite, .75"
+            )
             self.notes.append(
-                "The ANOVA cannot be run: it needs two test blocks, and two people in every cell of congruence, "
-                "observed proportion and block, which takes shares that are symmetric about .5."
+                f"The ANOVA cannot be run: it needs {needed if len(self.means) > 1 else 'two people or more'}."
             )
             return repeated_measures(np.zeros((2, 2, 2, 2)), factors).assign(method="")[:0]
         method = "repeated measures"
@@ -262,11 +268,11 @@ class CityWSummary(Summary):
         growth = pd.DataFrame(
             {name: slopes[:, -1, 0] - slopes[:, first, 0] for name, slopes in measured.items()}
         )
+        if first == len(self.sizes) - 1:
+            growth[:] = np.nan
         bias = pd.DataFrame({name: slopes[:, -1, 1] for name, slopes in measured.items()})
         margins = {
-            "conservatism": _lowest(growth["bayesian"] - growth[OBSERVED])
-            if first < len(self.sizes) - 1
-            else np.nan,
+            "conservatism": _lowest(growth["bayesian"] - growth[OBSERVED]),
             "lasting bias": _lowest(bias[OBSERVED]) if self.sizes[-1] else np.nan,
         }
         rows = []

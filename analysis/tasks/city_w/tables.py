@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from ....experiment.tasks.city_w import CityWSettings
 from ....stimuli import published
 from ....stimuli.couplets import CONGRUENT_SHARES, COUPLETS, feature_codes
 from ....stimuli.published import OBSERVED
@@ -150,9 +151,11 @@ def people(view: TaskView) -> Table:
 
 
 def has_published_design(view: TaskView) -> bool:
-    """Say whether the category sizes, proportions, couplets and exposure were Heit's."""
-    return (
-        set(view["sensitivity_bias"]["category_size"]) == set(published.HEIT_SIZES)
+    """Say whether the category sizes, proportions, couplets, questions and exposure were Heit's."""
+    questions = view.phases[1].groupby(["participant", "block"]).size().max()
+    return bool(
+        questions == 2 * CityWSettings().questions * len(COUPLETS)
+        and set(view["sensitivity_bias"]["category_size"]) == set(published.HEIT_SIZES)
         and set(view["cell_means"]["observed"]) == set(CONGRUENT_SHARES)
         and set(view.trials["couplet"].unique()) <= set(COUPLETS)
         and view.ran_with_defaults(

@@ -43,11 +43,13 @@ class ClassifySummary(Summary):
         self.tests, study = trials[trials["phase"] != STUDY], trials[trials["phase"] == STUDY]
         study = study.assign(place=study.groupby(RUN).cumcount() + 1)
         self.study = study.assign(block=self.curve_blocks(study))
-        self.runs = self.study.groupby(RUN).agg(trials=("place", "size"), errors=("error", "sum"))
+        errors = self.study.groupby(RUN)["error"]
+        # Someone who only watched has no count of errors, which is not the same as none.
+        self.runs = pd.DataFrame({"trials": errors.size(), "errors": errors.sum(min_count=1)})
         reached = reached_criterion(sample.trials.assign(participant=sample.person)).droplevel("task")
         reached = reached.rename_axis(RUN).reindex(self.runs.index, fill_value=False)
         has_none = self.study[CRITERION].isin([0]).groupby([self.study[name] for name in RUN]).all()
-        self.runs["reached_criterion"] = reached.astype(float).mask(has_none)
+        self.runs["reached_criterion"] = reached.astype(float).mask(has_none | self.runs["errors"].isna())
 
     def curve_blocks(self, study: pd.DataFrame) -> "pd.Series[int]":
         """Return the point of the curve that each study trial belongs to."""
@@ -75,6 +77,11 @@ class ClassifySummary(Summary):
     def _is_fitted(self) -> "pd.Series[bool]":
         before = self.block_sizes.groupby("condition").cumsum() - self.block_sizes
         return before < FITTED_TRIALS
+
+    @property
+    def has_means(self) -> bool:
+        """People who only watch their training have no learning curve."""
+        return bool(self.study["error"].notna().any())
 
     def fresh_orders(self, sizes: "pd.Series[int]", learners: int, random: np.random.Generator) -> Any:
         """Return `learners` trial orders for each problem in turn, with blocks of these sizes."""
@@ -145,7 +152,8 @@ class ClassifySummary(Summary):
         columns = {}
         for name, trials in self.study.assign(extra=extra).groupby("condition"):
             for first, last in _STRETCHES:
-                by_person = trials[trials["place"].between(first, last)].groupby("person")["extra"].sum()
+                stretch = trials[trials["place"].between(first, last)]
+                by_person = stretch.groupby("person")["extra"].sum(min_count=1)
                 # Dividing by the trials that a person took would favour those who were lucky and stopped early.
                 length = min(last, trials["place"].max()) - first + 1
                 columns[f"error rate on trials {first} to {first + length - 1} of {name}"] = (

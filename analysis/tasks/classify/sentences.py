@@ -31,9 +31,10 @@ def procedure(view: TaskView) -> Iterable[str]:
 
 def findings(view: TaskView, spell: Spelling = clean) -> Iterator[Paragraph]:
     """Yield the paragraphs of the Results section."""
-    means = view["problems"].to_dict("records")
+    means = [row for row in view["problems"].to_dict("records") if row["errors"] >= 0]
     if not means:
-        yield Paragraph("There were no trials with feedback.")
+        about_test = (f"{view.task}_transfer", f"{view.task}_transfer_choices")
+        yield Paragraph("No responses were given on trials with feedback.", about_test)
         return
     errors = listed(f"{estimate(row, 'errors', tenths)} in {spell(row['condition'])}" for row in means)
     sentences = [f"The mean number of errors was {errors}."]

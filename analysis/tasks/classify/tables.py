@@ -17,7 +17,7 @@ ABOUT_CURVES = (
 
 def problems(view: TaskView, spell: Spelling = clean) -> Table | None:
     """How hard each problem was."""
-    if (rows := view["problems"]).empty:
+    if (rows := view["problems"]).empty or rows["errors"].isna().all():
         return None
     columns = [
         words("Problem", map(spell, rows["condition"])),

@@ -4,6 +4,7 @@ import pandas as pd
 
 from ....stimuli import published
 from ....stimuli.published import NOSOFSKY_BLOCKS, OBSERVED
+from ...data.criterion import ASSUMED_RUN, CRITERION
 from ...display.names import THIS_STUDY
 from ...display.table import Table, numbers, words
 from ...display.text import (
@@ -45,7 +46,7 @@ def has_published_design(view: TaskView) -> bool:
     """Say whether every curve is as long as the published ones, with their criterion."""
     blocks = view.observed("learning_curves").groupby("condition")["block"].max()
     is_long_enough = bool((blocks >= NOSOFSKY_BLOCKS).all()) and "pilot" not in view.labels
-    return is_long_enough and view.ran_with_defaults("criterion")
+    return is_long_enough and set(view.trials[CRITERION].dropna()) <= {ASSUMED_RUN}
 
 
 def beside_published(view: TaskView) -> Table:
