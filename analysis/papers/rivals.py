@@ -14,6 +14,7 @@ from ..display.table import Table, numbers, words
 from ..display.text import MISSING, three_places
 from ..statistics.intervals import Estimate, mean_of
 from ..statistics.stacking import stack
+from ..tasks.animals.names import condition_title
 from ..tasks.six_types.measures import spell
 from ..tasks.sort.measures import CLASSES, ONE_DIMENSIONAL, classify
 from .claims import Rows, holds
@@ -140,7 +141,7 @@ def rival_tables(rivals: pd.DataFrame) -> list[Table]:
 def _by_model(title: str, rows: pd.DataFrame, note: str) -> Table:
     first = rows.drop_duplicates("measure")
     columns = [
-        words("Measure", first["measure"].map(spell)),
+        words("Measure", first["measure"].map(spell).map(condition_title)),
         numbers("People", first["people"], three_places),
     ]
     for name, part in rows.groupby("model", sort=False):
