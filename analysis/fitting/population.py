@@ -133,8 +133,13 @@ class Sampler:
             highest = max(highest, total)
         following = People(*self._each_chunk(_describe, regions, population))
         held = {fixed.name: fixed.low for fixed in self._problem.loss.parameters if fixed.low == fixed.high}
-        described, held = self._allow_for_off_task(following), {**self._problem.held, **held}
-        return PopulationFit(self.parameters, population, described, held, following.expected)
+        return PopulationFit(
+            self.parameters,
+            population,
+            self._allow_for_off_task(following),
+            {**self._problem.held, **held},
+            following.expected,
+        )
 
     def _each_chunk(
         self,
